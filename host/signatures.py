@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import BinaryIO
 
-from mqavr import keyfile, rawtext
 from mqavr.errors import InputError
 from mqavr.files import check_writable, reading
-from mqavr.keys import name_sets_of_length
+from mqavr.keys import keyfile, name_sets_of_length, rawtext
 from mqavr.schemes.base import Scheme
 
 

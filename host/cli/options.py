@@ -5,10 +5,10 @@ from argparse import ArgumentParser, Namespace
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
-from mqavr import rawtext
 from mqavr.build import BuildOptions
 from mqavr.cli.output import ProgressBar, note
 from mqavr.errors import InputError
+from mqavr.keys import rawtext
 from mqavr.schemes.base import Scheme
 from mqavr.sets import SETS, find_set
 from mqavr.targets import HOST, SIMULATOR, Target, connect

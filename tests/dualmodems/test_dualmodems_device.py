@@ -6,7 +6,7 @@ import pytest
 
 from mqavr.build import BuildOptions
 from mqavr.device import build_firmware, open_device
-from mqavr.keyfile import key_id_of
+from mqavr.keys.keyfile import key_id_of
 from mqavr.serial_client import Refused
 from mqavr.simulator import Simulator
 from support.dualmodems import (

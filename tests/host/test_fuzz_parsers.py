@@ -8,9 +8,8 @@ import zlib
 
 import pytest
 
-from mqavr import keyfile, rawtext
 from mqavr.errors import InputError
-from mqavr.keys import PublicKey
+from mqavr.keys import PublicKey, keyfile, rawtext
 from mqavr.samples import sample_keys
 from mqavr.sets import SETS
 from mqavr.signatures import MalformedSignatureError, read_signature

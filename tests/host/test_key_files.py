@@ -8,10 +8,9 @@ from pathlib import Path
 import pytest
 
 import mqavr
-from mqavr import keyfile
 from mqavr.device import build_firmware, open_device
 from mqavr.errors import InputError
-from mqavr.keys import PublicKey
+from mqavr.keys import PublicKey, keyfile
 from mqavr.simulator import Simulator
 from support.command_line import refusal, run, succeed
 

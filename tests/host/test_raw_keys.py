@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from mqavr import rawtext
-from mqavr.keys import Key
+from mqavr.keys import Key, rawtext
 from mqavr.samples import sample_keys
 from support.command_line import refusal, run, succeed
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO, ClassVar, TypeVar
 
-from mqavr import keyfile, rawtext
 from mqavr.errors import InputError
 from mqavr.files import Output, StrPath, reading, write_files
+from mqavr.keys import keyfile, rawtext
 from mqavr.schemes.base import SEED_BYTES, Progress, Scheme, no_progress
 from mqavr.sets import SETS, find_set
 
