@@ -15,15 +15,17 @@ FIRMWARE = source_dir("firmware")
 INCLUDES = [f"-I{FIRMWARE / folder}" for folder in ("include", "c", "asm")]
 WARNINGS = ["-Wall", "-Wextra", "-Werror"]
 _SECTIONS = ["-ffunction-sections", "-fdata-sections", "-fno-common"]
-_COMMON_SOURCES = ("hooks.c",)
-_ENTRY_SOURCES = tuple(sorted(f"entry/{path.name}" for path in FIRMWARE.glob("c/entry/*.c")))
-_COMMON_KERNELS = ("mqavr_wipe", "mq_scrub")
-_AES_KERNELS = ("aes_cbc_mac", "aes_davies_meyer", "aes_wipe")
-_ASSEMBLY_ONLY = ("mq_scrub",)
+_COMMON_SOURCES = ("kernels/hooks.c",)
+_ENTRY_SOURCES = tuple(
+    f"api/{name}.c" for name in ("message", "prepare", "sign", "tables", "verify")
+)
+_COMMON_KERNELS = ("mqavr_wipe", "mqavr_scrub")
+_AES_KERNELS = ("mqavr_aes_cbc_mac", "mqavr_aes_davies_meyer", "mqavr_aes_wipe")
+_ASSEMBLY_ONLY = ("mqavr_scrub",)
 _SIGNING_FILE = re.compile(r"sign|derive|(\w+_)?system|columns|vinegar")
 """The names of the files that a library which only verifies leaves out."""
-_COMPACT_SOURCES = {"public_map/linked.c": "public_map/compact.c"}
-_COMPACT_KERNELS = {"gf_mac_flash": "gf_mac_flash_compact"}
+_COMPACT_SOURCES = {"core/public_map/linked.c": "core/public_map/compact.c"}
+_COMPACT_KERNELS = {"mqavr_gf_madd_flash": "mqavr_gf_madd_flash_compact"}
 _MESSAGE_CALLS = ("mqavr_init", "mqavr_update", "mqavr_digest")
 
 Defines = Mapping[str, int | str]
@@ -98,7 +100,7 @@ def build_library(scheme: Scheme, options: BuildOptions = _DEFAULT) -> Path:
     if options.mcu.startswith("atxmega"):
         kernels += _AES_KERNELS
     else:
-        sources.append("aes_software.c")
+        sources.append("kernels/aes_software.c")
     files = [FIRMWARE / "c" / name for name in sources] + _kernel_files(kernels, options.portable)
 
     if options.verify_only:
@@ -139,13 +141,13 @@ def build_image(
 ) -> Path:
     """The serial application with this set's library; returns the ELF file."""
     defines = app_defines or {}
-    folders = [FIRMWARE / "c" / "app", FIRMWARE / "c" / "drivers"]
+    folders = [FIRMWARE / "c" / "app", FIRMWARE / "c" / "hal" / "xmega"]
     sources = sorted(path for folder in folders for path in folder.glob("*.[cS]"))
     flags = [f"-D{name}={value}" for name, value in sorted(defines.items())]
     flags += ["-mcall-prologues", "-fno-tree-switch-conversion"]
     flags += ["-Wl,--section-start=.boot=0x21E00", str(FIRMWARE / "linker" / "key_region.ld")]
     flags.append(f"-Wl,--defsym=key_region_start={defines.get('KEY_REGION_START', 0x20000)}")
-    return build_program(scheme, [*sources, FIRMWARE / "c" / "fingerprint.c"], options, flags)
+    return build_program(scheme, [*sources, FIRMWARE / "c" / "core/fingerprint.c"], options, flags)
 
 
 def build_kernels(
@@ -203,7 +205,7 @@ def _compacted(scheme: Scheme, options: BuildOptions) -> Firmware:
     return replace(
         firmware,
         sources=tuple(_COMPACT_SOURCES.get(name, name) for name in firmware.sources),
-        kernels=(*(kernels.get(name, name) for name in firmware.kernels), "flash_take"),
+        kernels=(*(kernels.get(name, name) for name in firmware.kernels), "mqavr_flash_take"),
     )
 
 
@@ -220,7 +222,7 @@ def _header(defines: Defines) -> str:
 def _write_generated(folder: Path, header: str, tables: Mapping[str, bytes]) -> str:
     (folder / "mqavr_params.h").write_text(header)
     own = "".join(field_tables.define(symbol, data) for symbol, data in tables.items())
-    # The reference pulls in the start-up code that copies gf_exp to SRAM.
+    # The reference pulls in the start-up code that copies mqavr_gf_exp to SRAM.
     (folder / "tables.S").write_text(f".global __do_copy_data\n{field_tables.assembly()}{own}")
     return "tables.S"
 
@@ -234,9 +236,9 @@ def _alias(folder: Path, path: Path) -> str:
 
 def _kernel_files(kernels: Iterable[str], portable: bool) -> list[Path]:
     return [
-        FIRMWARE / "c" / "portable" / f"{name}.c"
+        FIRMWARE / "c" / "kernels" / "portable" / f"{name.removeprefix('mqavr_')}.c"
         if portable and name not in _ASSEMBLY_ONLY
-        else FIRMWARE / "asm" / f"{name}.S"
+        else next(FIRMWARE.glob(f"asm/*/{name.removeprefix('mqavr_')}.S"))
         for name in dict.fromkeys(kernels)
     ]
 

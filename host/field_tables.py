@@ -41,10 +41,10 @@ def assembly() -> str:
     """Source that defines every table; the linker drops those that an image does not use."""
     return "".join(
         [
-            define("gf_exp", _powers_of_three(512).tobytes() + bytes(512), ".data", 256),
-            define("gf_log", CODE_OF_VALUE.tobytes(), alignment=256),
-            define("gf16_pairs", GF16_PAIRS.tobytes()),
-            define("gf16_bytes", np.argsort(GF16_PAIRS).astype(np.uint8).tobytes()),
+            define("mqavr_gf_exp", _powers_of_three(512).tobytes() + bytes(512), ".data", 256),
+            define("mqavr_gf_code_of", CODE_OF_VALUE.tobytes(), alignment=256),
+            define("mqavr_gf16_pairs", GF16_PAIRS.tobytes()),
+            define("mqavr_gf16_bytes", np.argsort(GF16_PAIRS).astype(np.uint8).tobytes()),
         ]
     )
 

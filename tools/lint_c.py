@@ -19,7 +19,7 @@ _SETS = (
     *("uov-ip", "uov-is", "uov-21-28", "uov01-21-28", "uov01-21-28-seed", "rainbow-15-10-10"),
     *("entts-5-20-28-seed", "mqsign-rs-46-72", "mqq-160", "dualmodems-toy", "dualmodems-toy-inner"),
 )
-_SHARED_FOLDERS = {"uov-ip": ("entry", "api", "app", "drivers"), "mqsign-rs-46-72": ("api", "app")}
+_SHARED_FOLDERS = {"uov-ip": ("api", "app", "hal/xmega"), "mqsign-rs-46-72": ("api", "app")}
 _NATIVE_MODULES = {
     "hfev.c": ["-DFIELD_BITS=266", "-DFIELD_TAPS=47,0", "-DLOG_DEGREE=7", "-DVINEGAR=11"],
     "reed_solomon.c": ["-DFIELD_BITS=21", "-DFIELD_TAPS=2,0", "-DPLANE_BYTES=32"],
@@ -40,12 +40,17 @@ def findings(job: str) -> str:
     scheme = SETS[job].scheme
     firmware, sources = scheme.firmware(), FIRMWARE / "c"
     files = [sources / name for name in firmware.sources]
-    files += [sources / "portable" / f"{name}.c" for name in firmware.kernels]
+    files += [
+        sources / f"kernels/portable/{name.removeprefix('mqavr_')}.c" for name in firmware.kernels
+    ]
     for folder in _SHARED_FOLDERS.get(job, ()):
         files += (sources / folder).glob("*.c")
     if job == "uov-ip":
-        files += [*sources.glob("[af]*.c"), sources / "public_map" / "compact.c"]
-        files += [*(sources / "portable").glob("aes_*.c"), *(ROOT / "examples").glob("*/[bs]*.c")]
+        files += [*sources.glob("*/[af]*.c"), sources / "core/public_map/compact.c"]
+        files += [
+            *(sources / "kernels/portable").glob("aes_*.c"),
+            *(ROOT / "examples").glob("*/[bs]*.c"),
+        ]
     defines = DEFAULT_BOARD.defines(None) | FlashMap.of(scheme).defines()
     flags = [f"-D{name}={value}" for name, value in defines.items()]
     with tempfile.TemporaryDirectory() as folder:

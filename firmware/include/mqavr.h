@@ -56,7 +56,8 @@ typedef struct {
 void mqavr_init(mqavr_message *message);
 void mqavr_update(mqavr_message *message, const uint8_t *data, size_t length);
 
-/* Ends the message with its MQAVR_SALT_BYTES of salt. A verifier passes the end of the signature. */
+/* Ends the message with its MQAVR_SALT_BYTES of salt. A verifier passes the end of the signature.
+ */
 void mqavr_digest(mqavr_message *message, const uint8_t *salt);
 
 #if MQAVR_CAN_SIGN

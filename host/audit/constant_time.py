@@ -27,10 +27,10 @@ _FAULTS = {
 }
 
 BOUNDED_BY_CONSTRUCTION = {
-    "gf_lu_factor": "the pivot's row, and two exponents added",
-    "gf_lu_solve": "the pivot's position",
-    "aes_ctr_mac_pair": "one of two sums",
-    "mqq_gather_bits": "an entry of a permutation",
+    "mqavr_gf_lu_factor": "the pivot's row, and two exponents added",
+    "mqavr_gf_lu_solve": "the pivot's position",
+    "mqavr_aes_ctr_madd_pair": "one of two sums",
+    "mqavr_mqq_gather_bits": "an entry of a permutation",
 }
 """Kernels whose secret addresses stay inside one array for a reason that masks cannot follow."""
 

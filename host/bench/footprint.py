@@ -1,6 +1,8 @@
 """The RAM of the library alone, in the least program that signs or verifies."""
 
-from mqavr.build import FIRMWARE, BuildOptions, build_program
+from pathlib import Path
+
+from mqavr.build import BuildOptions, build_program
 from mqavr.device.flash_map import LOWEST_KEY_ADDRESS
 from mqavr.errors import DeviceError
 from mqavr.samples import sample, sample_keys
@@ -14,7 +16,7 @@ def library_ram(scheme: Scheme, options: BuildOptions, signing: bool) -> int:
     secret, public = sample_keys(scheme.name)
     signature = scheme.sign(secret.data, [], sample(scheme).salt)
     flags = [f"-DFOOTPRINT_SIGNS={signing:d}", f"-DFOOTPRINT_KEY={LOWEST_KEY_ADDRESS}"]
-    elf = build_program(scheme, [FIRMWARE / "c" / "footprint" / "main.c"], options, flags)
+    elf = build_program(scheme, [Path(__file__).with_suffix(".c")], options, flags)
     with Simulator(elf) as simulator:
         simulator.write_sram(simulator.symbol("signature"), signature)
         if signing:

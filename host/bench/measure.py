@@ -190,7 +190,7 @@ class _Benchmark:
             simulator.start_profile()
             cycles = _sign_again(target, self._one_case_per_key()[-1]).cycles_core
             profile = simulator.profile()
-            cycles -= profile["gf_lu_factor"] + profile["gf_lu_solve"]
+            cycles -= profile["mqavr_gf_lu_factor"] + profile["mqavr_gf_lu_solve"]
             self.figures.sign_per_streamed_byte = round(cycles / self.scheme.streamed_key_bytes, 1)
 
     def _sign_online(self, target: DeviceTarget) -> None:

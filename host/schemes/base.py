@@ -43,7 +43,7 @@ class Firmware:
     sources: tuple[str, ...] = ()
     """C files, relative to firmware/c."""
     kernels: tuple[str, ...] = ()
-    """Each names firmware/asm/NAME.S and its twin firmware/c/portable/NAME.c."""
+    """Each names firmware/asm/NAME.S and its twin firmware/c/kernels/portable/NAME.c."""
     defines: Mapping[str, int] = field(default_factory=dict)
     tables: Mapping[str, bytes] = field(default_factory=dict)
     """Constant arrays in the lower 64 KB of flash, by symbol."""

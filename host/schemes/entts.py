@@ -108,15 +108,15 @@ class EnTts(Gf256Scheme):
 
         first, lower, upper, constants, last = self.term_groups
         firmware = Firmware(
-            "entts/types.h",
-            ("entts/sign.c",),
-            ("gf_gather_products",),
+            "schemes/entts/types.h",
+            ("schemes/entts/sign.c",),
+            ("mqavr_gf_gather_products",),
             {"ENTTS_L": self.ell, "MQ_KEY_SEEDED": int(self.seeded)},
             {
-                "entts_first": known(first),
-                "entts_middle": both(lower) + both(upper),
-                "entts_last_constants": both(constants),
-                "entts_last": known(last),
+                "mqavr_entts_first": known(first),
+                "mqavr_entts_middle": both(lower) + both(upper),
+                "mqavr_entts_last_constants": both(constants),
+                "mqavr_entts_last": known(last),
             },
         )
         return (

@@ -32,8 +32,10 @@ from mqavr.schemes.public_map import PublicMap
 
 Coefficients = dict[str, Elements]
 
-_COMMON_FIRMWARE = Firmware(sources=("verify.c",), kernels=("gf_to_logs",))
-_SIGNING_FIRMWARE = seeds.VINEGAR_FIRMWARE + Firmware(kernels=("gf_lu_factor", "gf_lu_solve"))
+_COMMON_FIRMWARE = Firmware(sources=("schemes/common/verify.c",), kernels=("mqavr_gf_to_codes",))
+_SIGNING_FIRMWARE = seeds.VINEGAR_FIRMWARE + Firmware(
+    kernels=("mqavr_gf_lu_factor", "mqavr_gf_lu_solve")
+)
 
 
 @dataclass(frozen=True)

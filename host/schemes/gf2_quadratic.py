@@ -9,8 +9,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-SOURCES = ("gf2/quadratic.c",)
-KERNELS = ("gf2_add_selected_publicinputs",)
+SOURCES = ("core/gf2/quadratic.c",)
+KERNELS = ("mqavr_gf2_add_selected_publicinputs",)
 
 _LARGEST_CHUNK = 512
 _AES_BLOCK_BYTES = 16

@@ -51,9 +51,9 @@ class DaviesMeyer(MessageHash):
 
     def _firmware(self) -> Firmware:
         return Firmware(
-            sources=("hash/message_davies_meyer.c",),
+            sources=("core/hash/message_davies_meyer.c",),
             defines={"MQ_HASH_DAVIES_MEYER": 1},
-            tables={"mq_hash_domain": self._initial_state},
+            tables={"mqavr_hash_domain": self._initial_state},
         )
 
 
@@ -66,7 +66,8 @@ class Shake256(MessageHash):
 
     def _firmware(self) -> Firmware:
         return Firmware(
-            sources=("hash/message_shake256.c", "hash/shake256.c"), kernels=("keccak_f1600",)
+            sources=("core/hash/message_shake256.c", "core/hash/shake256.c"),
+            kernels=("mqavr_keccak_f1600",),
         )
 
 
@@ -86,8 +87,8 @@ class Sha2(MessageHash):
 
     def _firmware(self) -> Firmware:
         return Firmware(
-            sources=("hash/message_sha2.c", "hash/sha2.c"),
-            kernels=("sha2_compress",),
+            sources=("core/hash/message_sha2.c", "core/hash/sha2.c"),
+            kernels=("mqavr_sha2_compress",),
             defines={"SHA2_BITS": self._bits},
         )
 

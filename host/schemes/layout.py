@@ -1,4 +1,4 @@
-"""Matrices in the form that gf_mac_flash reads; firmware/c/gf.h describes it."""
+"""Matrices in the form that mqavr_gf_madd_flash reads; firmware/c/kernels/gf.h describes it."""
 
 import numpy as np
 
@@ -36,7 +36,7 @@ def linear_bytes(rows: int, width: int) -> int:
 
 
 def quadratic(entries: Elements, variables: int) -> bytes:
-    """One entry for each monomial, in the batches that flash_add_quadratic forms."""
+    """One entry for each monomial, in the batches that mqavr_flash_add_quadratic forms."""
     ends = np.cumsum(_batches(variables))
     return b"".join(linear(batch) for batch in np.split(entries, ends[:-1]))
 
@@ -54,17 +54,17 @@ def strip_mask(*widths: int) -> int:
 def firmware(*widths: int) -> Firmware:
     """What multiplies by matrices of these widths in flash."""
     return Firmware(
-        sources=("coefficients_flash.c",),
-        kernels=("gf_mac_flash", "gf_monomials", "flash_take"),
-        defines={"GF_MAC_FLASH_WIDTHS": strip_mask(*widths)},
+        sources=("core/coefficients_flash.c",),
+        kernels=("mqavr_gf_madd_flash", "mqavr_gf_monomials", "mqavr_flash_take"),
+        defines={"GF_MADD_FLASH_WIDTHS": strip_mask(*widths)},
     )
 
 
 def sram_firmware(width: int) -> Firmware:
     """What multiplies by a matrix of this width in SRAM."""
     return Firmware(
-        kernels=("gf_mac_sram", "gf_make_zero_free"),
-        defines={"GF_MAC_SRAM_WIDTH": width, "GF_MAC_SRAM_STRIPS": strip_mask(width)},
+        kernels=("mqavr_gf_madd_sram", "mqavr_gf_make_zero_free"),
+        defines={"GF_MADD_SRAM_WIDTH": width, "GF_MADD_SRAM_STRIPS": strip_mask(width)},
     )
 
 

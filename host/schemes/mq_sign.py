@@ -88,9 +88,11 @@ class MqSign(SingleLayer):
             "MQSIGN_SPARSE_VO": int(self.sparse_oil),
         }
         return (
-            layer.single_layer_firmware("mqsign/system.c", max(layer.vinegar, 2 * layer.oil))
+            layer.single_layer_firmware(
+                "schemes/mqsign/system.c", max(layer.vinegar, 2 * layer.oil)
+            )
             + layout.firmware(layer.oil, layer.vinegar)
-            + Firmware(kernels=("gf_multiply_logs", "gf_add_scaled"), defines=defines)
+            + Firmware(kernels=("mqavr_gf_multiply_codes", "mqavr_gf_add_scaled"), defines=defines)
         )
 
     def _affine(self, key: Coefficients) -> tuple[Elements, Elements, Elements]:

@@ -169,15 +169,20 @@ class MqqSig(Scheme):
 
     def firmware(self) -> Firmware:
         return Firmware(
-            header="mqq/types.h",
+            header="schemes/mqq/types.h",
             sources=(
-                "hash/message_sha2.c",
-                "mqq/sign.c",
-                "mqq/verify.c",
-                "hash/sha2.c",
+                "core/hash/message_sha2.c",
+                "schemes/mqq/sign.c",
+                "schemes/mqq/verify.c",
+                "core/hash/sha2.c",
                 *gf2_quadratic.SOURCES,
             ),
-            kernels=("mqq_gather_bits", "mqq_divide", "sha2_compress", *gf2_quadratic.KERNELS),
+            kernels=(
+                "mqavr_mqq_gather_bits",
+                "mqavr_mqq_divide",
+                "mqavr_sha2_compress",
+                *gf2_quadratic.KERNELS,
+            ),
             defines={
                 "MQQ_BITS": self.n,
                 "SHA2_BITS": 256,

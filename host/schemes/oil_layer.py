@@ -70,10 +70,10 @@ class OilLayer:
         return self.oil, self.oil**2, self.vinegar
 
     def single_layer_firmware(self, builder: str, scratch_bytes: int = 0) -> Firmware:
-        """For a scheme with this one layer; `builder` defines uov_build_system."""
+        """For a scheme with this one layer; `builder` defines mqavr_uov_build_system."""
         return Firmware(
-            "uov/types.h",
-            ("uov/sign.c", builder),
+            "schemes/uov/types.h",
+            ("schemes/uov/sign.c", builder),
             defines={
                 "UOV_OIL": self.oil,
                 "UOV_VINEGAR": self.vinegar,

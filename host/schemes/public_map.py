@@ -59,7 +59,7 @@ class LinkedStrips:
 
     def firmware(self) -> Firmware:
         return Firmware(
-            kernels=("gf_link_row_publicinputs", "gf_sum_linked_publicinputs"),
+            kernels=("mqavr_gf_link_row_publicinputs", "mqavr_gf_sum_linked_publicinputs"),
             defines={
                 "PUBLIC_MAP_STRIPS": len(self._widths),
                 "PUBLIC_MAP_WIDTH": self._widths[0],
@@ -82,7 +82,7 @@ class LinkedMap(PublicMap):
 
     def firmware(self) -> Firmware:
         sizes = self._sizes(self.equations, 2 * self.monomials - (self.variables - 1))
-        return sizes + self._strips.firmware() + Firmware(sources=("public_map/linked.c",))
+        return sizes + self._strips.firmware() + Firmware(sources=("core/public_map/linked.c",))
 
 
 class StreamedMap(PublicMap):
@@ -109,8 +109,8 @@ class StreamedMap(PublicMap):
 
     def firmware(self) -> Firmware:
         return self._sizes(self._padded, 256 * self._group + 255) + Firmware(
-            sources=("public_map/streamed.c",),
-            kernels=("gf_span_table", "gf_mac_tables_publicinputs"),
+            sources=("core/public_map/streamed.c",),
+            kernels=("mqavr_gf_span_table", "mqavr_gf_madd_tables_publicinputs"),
             defines={
                 "PUBLIC_MAP_GROUP": self._group,
                 "GF_TABLE_STRIPS": self._strips,
@@ -128,7 +128,7 @@ def dense_map(variables: int, equations: int, other_ram: int = 0) -> PublicMap:
 
 
 def slice_strip(strip: Elements) -> bytes:
-    """A strip as gf_sum_linked_publicinputs reads it."""
+    """A strip as mqavr_gf_sum_linked_publicinputs reads it."""
     sliced = strip.shape[1] // 8 * 8
     bits = np.unpackbits(strip[:, None, :sliced], axis=1, bitorder="little")
     planes = np.packbits(bits, axis=2, bitorder="little").reshape(len(strip), sliced)

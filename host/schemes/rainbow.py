@@ -81,7 +81,7 @@ class Rainbow(Gf256Scheme):
             "RAINBOW_OIL_2": second.oil,
             "MQ_KEY_SEEDED": int(self.seeded),
         }
-        firmware = Firmware("rainbow/types.h", ("rainbow/sign.c",), defines=defines)
+        firmware = Firmware("schemes/rainbow/types.h", ("schemes/rainbow/sign.c",), defines=defines)
         if self.seeded:
             return firmware
         return firmware + layout.firmware(*first.layout_widths, *second.layout_widths)

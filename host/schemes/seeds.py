@@ -9,10 +9,15 @@ from mqavr.schemes.base import Firmware
 CENTRAL, MIXING = 0, 1
 """The two streams of a seed."""
 
-VINEGAR_FIRMWARE = Firmware(sources=("vinegar.c",))
+VINEGAR_FIRMWARE = Firmware(sources=("core/vinegar.c",))
 STREAM_FIRMWARE = Firmware(
-    sources=("aes_stream.c", "coefficients_stream.c"),
-    kernels=("aes_ofb_start", "aes_ofb_read", "aes_ofb_mac", "aes_stream_stop"),
+    sources=("core/aes_stream.c", "core/coefficients_stream.c"),
+    kernels=(
+        "mqavr_aes_ofb_start",
+        "mqavr_aes_ofb_read",
+        "mqavr_aes_ofb_madd",
+        "mqavr_aes_stream_stop",
+    ),
 )
 STREAM_TRANSFERS = 32
 """For each block: the key in and the result out, which stays as the next input."""

@@ -80,7 +80,7 @@ class Uov(SingleLayer):
         return self.layer.central_layout(key) + layout.linear(self.layer.space(key))
 
     def signing_firmware(self) -> Firmware:
-        firmware = self.layer.single_layer_firmware("uov/system.c")
+        firmware = self.layer.single_layer_firmware("schemes/uov/system.c")
         if self.seeded:
             return firmware + Firmware(defines={"MQ_KEY_SEEDED": 1})
         return firmware + layout.firmware(*self.layer.layout_widths)

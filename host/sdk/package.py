@@ -15,7 +15,10 @@ MCUS = ("atxmega128a1", "atxmega128a1u", "atmega1284p", "atmega2560")
 
 _TEMPLATES = FIRMWARE / "sdk"
 _ARCHIVE = "libmqavr.a"
-_API_SOURCES = tuple(f"api/{path.name}" for path in sorted((FIRMWARE / "c" / "api").glob("*.c")))
+_API_SOURCES = tuple(
+    f"api/{name}.c"
+    for name in ("nist_open", "nist_sign", "sign_final", "streamed_key", "verify_final")
+)
 _PUBLIC_PREFIXES = ("mqavr_", "crypto_sign")
 _BOOT_PLACEMENT = ",--section-start=.text=0x20000"
 
@@ -61,7 +64,7 @@ def _refuse_impossible(scheme: Scheme, options: SdkOptions) -> None:
         return
     if options.boot_section:
         raise InputError(f"--boot-section is for the XMEGA; leave it out for the {options.mcu}")
-    if any(kernel.startswith("aes_") for kernel in scheme.firmware().kernels):
+    if any(kernel.startswith("mqavr_aes_") for kernel in scheme.firmware().kernels):
         raise InputError(
             f"{scheme.name} draws its key from the AES unit, which the {options.mcu} lacks; "
             "choose a set with a stored key, such as uov-21-28"
@@ -75,7 +78,7 @@ def _build_options(options: SdkOptions) -> BuildOptions:
         compact=options.compact,
         mcu=options.mcu,
         verify_only=options.verify_only,
-        sources=(*_API_SOURCES, "fingerprint.c"),
+        sources=(*_API_SOURCES, "core/fingerprint.c"),
         flags=("-include", str(_TEMPLATES / "tables_in_sram.h")) if options.boot_section else (),
     )
 

@@ -45,12 +45,12 @@ class SecretByte(NamedTuple):
 
 
 class TaintTracker:
-    """Starts with everything public. The firmware must have `mq_declassify`."""
+    """Starts with everything public. The firmware must have `mqavr_declassify`."""
 
     def __init__(self, simulator: Simulator) -> None:
         self._simulator = simulator
         self._process = simulator.process
-        self._process.ask("start_taint", simulator.symbol("mq_declassify"))
+        self._process.ask("start_taint", simulator.symbol("mqavr_declassify"))
 
     def mark_sram(self, address: int, length: int) -> None:
         self.mark_flash(DATA_SPACE + address, length)

@@ -23,7 +23,7 @@ static uint32_t caller_of(const Machine *m)
     return next && next < FLASH_WORDS ? next - 1 : m->chip.cpu.pc;
 }
 
-/* mq_declassify(data, length). `taint.pc` is still the call or the tail jump that led here. */
+/* mqavr_declassify(data, length). `taint.pc` is still the call or the tail jump that led here. */
 static void declassify(const Machine *m)
 {
     const Cpu *cpu = &m->chip.cpu;
@@ -84,7 +84,7 @@ static void follow(Machine *m, const Instruction *in)
 
 static const Observer tracker = {follow, clear_return_address, taint_follow_page_change};
 
-/* Takes the address of mq_declassify. All begins as public. */
+/* Takes the address of mqavr_declassify. All begins as public. */
 const char *command_start_taint(Session *session)
 {
     declassifier = (uint32_t)take_number() / 2;

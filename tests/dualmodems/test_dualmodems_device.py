@@ -108,10 +108,10 @@ def test_the_hashing_floor_counts_the_permutations_that_run(sample, device):
     simulator = device.simulator
     simulator.start_profile()
     assert accepts(device, sample.signature)
-    cycles = simulator.profile()["keccak_f1600"]
+    cycles = simulator.profile()["mqavr_keccak_f1600"]
     registers = bytes(24) + (0x2800).to_bytes(2, "little") + bytes(6)
     with Simulator(build_firmware(sample.scheme)) as idle:
-        each = idle.call("keccak_f1600", registers).cycles
+        each = idle.call("mqavr_keccak_f1600", registers).cycles
     message_hash = 1
     assert round(cycles / each) == sample.scheme.transform.permutations + message_hash
 

@@ -11,14 +11,20 @@ from mqavr.simulator.calls import Far
 from support.kernels import assert_equal, bench, both_twins, draw
 
 KERNELS = [
-    *("aes_cbc_mac", "aes_davies_meyer", "aes_wipe", "mqavr_wipe", "aes_stream_stop"),
-    *("aes_ofb_start", "aes_ofb_read", "aes_ofb_mac"),
-    *("aes_ctr_start", "aes_ctr_mac", "aes_ctr_mac_pair"),
+    *(
+        "mqavr_aes_cbc_mac",
+        "mqavr_aes_davies_meyer",
+        "mqavr_aes_wipe",
+        "mqavr_wipe",
+        "mqavr_aes_stream_stop",
+    ),
+    *("mqavr_aes_ofb_start", "mqavr_aes_ofb_read", "mqavr_aes_ofb_madd"),
+    *("mqavr_aes_ctr_start", "mqavr_aes_ctr_madd", "mqavr_aes_ctr_madd_pair"),
 ]
 
 
 def streams(portable, width=45):
-    return bench(KERNELS, portable, {"AES_CTR_WIDTH": width}, ["aes_stream.c"])
+    return bench(KERNELS, portable, {"AES_CTR_WIDTH": width}, ["core/aes_stream.c"])
 
 
 def encrypt(key, mode, data):
@@ -34,11 +40,11 @@ def test_cbc_mac_and_davies_meyer(portable, count, dice):
         chained = chained ^ elements(encrypt(block.tobytes(), modes.ECB(), chained.tobytes()))
     with streams(portable) as chip:
         mac, state = chip.place(start), chip.place(start)
-        chip.call("aes_cbc_mac", mac, chip.place(key), chip.place(blocks), count)
+        chip.call("mqavr_aes_cbc_mac", mac, chip.place(key), chip.place(blocks), count)
         assert bytes(chip.get(mac, 16)) == encrypt(key, modes.CBC(start), blocks)[-16:]
-        chip.call("aes_davies_meyer", state, chip.place(blocks), count)
+        chip.call("mqavr_aes_davies_meyer", state, chip.place(blocks), count)
         assert_equal(chip.get(state, 16), chained)
-        chip.call("aes_wipe")
+        chip.call("mqavr_aes_wipe")
         assert chip.simulator.read_aes() == (bytes(16), bytes(16))
 
 
@@ -51,23 +57,25 @@ def test_a_seeds_stream_resumes_wherever_a_call_ends(portable, dice):
         return np.fromiter(stream, np.uint8, count)
 
     with streams(portable) as chip:
-        chip.call("aes_ofb_open", chip.place(seed), 1)
+        chip.call("mqavr_aes_ofb_open", chip.place(seed), 1)
         for count, width, growth in [(1, 1, 0), (3, 16, 0), (28, 21, 0), (9, 1, 1), (9, 9, -1)] * 5:
             chip.release()
             length = int(dice.integers(1, 256))
             codes = chip.put([0] * length)
-            chip.call("aes_ofb_read", codes, length)
+            chip.call("mqavr_aes_ofb_read", codes, length)
             assert_equal(VALUE_OF_CODE[chip.get(codes, length)], take(length))
 
             vector, expected, scalar = draw(dice, count), draw(dice, 21), draw(dice, 1)[0]
             total, code = chip.put(expected), int(CODE_OF_VALUE[scalar])
-            chip.call("aes_ofb_mac", total, width, chip.put_codes(vector), count, growth, code)
+            chip.call(
+                "mqavr_aes_ofb_madd", total, width, chip.put_codes(vector), count, growth, code
+            )
             for row, factor in enumerate(GF256.products[scalar, vector]):
                 first, length = row * (growth < 0), width + row * growth
                 expected[first : first + length] ^= GF256.products[factor, take(length)]
             assert_equal(chip.get(total, 21), expected)
-        chip.call("aes_stream_close")
-        assert not chip.get(chip.simulator.symbol("aes_stream"), 32).any()
+        chip.call("mqavr_aes_stream_close")
+        assert not chip.get(chip.simulator.symbol("mqavr_aes_stream"), 32).any()
 
 
 @both_twins
@@ -82,20 +90,20 @@ def test_the_counter_stream(portable, width, offset, dice):
 
     with streams(portable, width) as chip:
         chip.simulator.write_sram(chip.spare + 256, CODE_OF_VALUE.tobytes())
-        chip.call("aes_ctr_open", chip.place(key))
-        chip.call("aes_ctr_seek", Far(offset))
+        chip.call("mqavr_aes_ctr_open", chip.place(key))
+        chip.call("mqavr_aes_ctr_seek", Far(offset))
         for count in [1, 2, 3, 5, 16, 11] * 3:
             chip.release()
             vector, sums = draw(dice, count), draw(dice, count + 2, width)
-            logs, total = chip.put_codes(vector), chip.put(sums)
+            codes, total = chip.put_codes(vector), chip.put(sums)
             scalar, code = vector[0], int(CODE_OF_VALUE[vector[0]])
 
-            chip.call("aes_ctr_mac", total, logs, count, code, False)
+            chip.call("mqavr_aes_ctr_madd", total, codes, count, code, False)
             sums[0] ^= GF256.matmul(GF256.products[scalar, vector], take(count))
-            chip.call("aes_ctr_mac", total, 0, count, code, True)
+            chip.call("mqavr_aes_ctr_madd", total, 0, count, code, True)
             sums[:count] ^= GF256.products[scalar, take(count)]
 
-            chip.call("aes_ctr_mac_pair", total, logs, count, total + count * width)
+            chip.call("mqavr_aes_ctr_madd_pair", total, codes, count, total + count * width)
             factors = GF256.products[max(scalar, 1), np.maximum(vector, 1)]
             products = GF256.products[factors[:, None], take(count)]
             sums[:count] ^= products * (scalar != 0)

@@ -14,7 +14,12 @@ from support.programs import routines
 
 EVERY = np.arange(256, dtype=np.uint8)
 HALVES = np.split(EVERY, 2)
-VECTOR_KERNELS = ("gf_to_logs", "gf_monomials", "gf_multiply_logs", "gf_add_scaled")
+VECTOR_KERNELS = (
+    "mqavr_gf_to_codes",
+    "mqavr_gf_monomials",
+    "mqavr_gf_multiply_codes",
+    "mqavr_gf_add_scaled",
+)
 WIDTHS = (1, 5, 21, 23, 24, 441)
 
 
@@ -25,78 +30,88 @@ def test_the_reference_field_is_that_of_aes():
 
 @both_twins
 def test_all_products_of_the_vector_kernels(portable):
-    with bench([*VECTOR_KERNELS, "gf_gather_products"], portable) as chip:
+    with bench([*VECTOR_KERNELS, "mqavr_gf_gather_products"], portable) as chip:
         chip.simulator.write_flash(0x8000, bytes(256))
         for scalar in EVERY:
             code, products = int(CODE_OF_VALUE[scalar]), GF256.products[scalar]
             for half in HALVES:
                 chip.release()
                 total, expected = chip.put(half), products[half]
-                chip.call("gf_add_scaled", total, chip.put(half), code, 128)
+                chip.call("mqavr_gf_add_scaled", total, chip.put(half), code, 128)
                 assert_equal(chip.get(total, 128), half ^ expected)
                 terms = chip.put_codes(half)
-                chip.call("gf_gather_products", terms, 0x8000, chip.put([code]), 128)
+                chip.call("mqavr_gf_gather_products", terms, 0x8000, chip.put([code]), 128)
                 assert_equal(chip.get(terms, 128), expected)
-                made, logs = chip.put(half), chip.put_codes(half)
-                chip.call("gf_monomials", made, logs, 128, code)
-                chip.call("gf_multiply_logs", logs, chip.put([code] * 128), 128)
+                made, codes = chip.put(half), chip.put_codes(half)
+                chip.call("mqavr_gf_monomials", made, codes, 128, code)
+                chip.call("mqavr_gf_multiply_codes", codes, chip.put([code] * 128), 128)
                 assert_equal(chip.get(made, 128), CODE_OF_VALUE[expected])
-                assert_equal(chip.get(logs, 128), CODE_OF_VALUE[expected])
+                assert_equal(chip.get(codes, 128), CODE_OF_VALUE[expected])
 
 
 @both_twins
 @pytest.mark.parametrize("count", [1, 2, 37, 255])
 def test_the_sums_that_come_with_codes(portable, count, dice):
     left, right = draw(dice, count), draw(dice, count)
-    with bench([*VECTOR_KERNELS, "gf_gather_products"], portable) as chip:
-        logs = chip.put([*left, 0])
-        chip.call("gf_to_logs", logs, logs, count)
-        assert_equal(chip.get(logs, count + 1), CODE_OF_VALUE[[*left, np.bitwise_xor.reduce(left)]])
-        total = chip.call("gf_monomials", chip.put(left), logs, count, 1).registers[24]
+    with bench([*VECTOR_KERNELS, "mqavr_gf_gather_products"], portable) as chip:
+        codes = chip.put([*left, 0])
+        chip.call("mqavr_gf_to_codes", codes, codes, count)
+        assert_equal(
+            chip.get(codes, count + 1), CODE_OF_VALUE[[*left, np.bitwise_xor.reduce(left)]]
+        )
+        total = chip.call("mqavr_gf_monomials", chip.put(left), codes, count, 1).registers[24]
         assert total == GF256.products[3, np.bitwise_xor.reduce(left)]
-        total = chip.call("gf_multiply_logs", logs, chip.put_codes(right), count).registers[24]
+        total = chip.call("mqavr_gf_multiply_codes", codes, chip.put_codes(right), count).registers[
+            24
+        ]
         assert total == GF256.matmul(left, right)
 
         indices = dice.integers(0, count, count, dtype=np.uint8)
         chip.simulator.write_flash(0x8000, indices.tobytes())
         coefficients = draw(dice, count)
         terms = chip.put_codes(coefficients)
-        chip.call("gf_gather_products", terms, 0x8000, chip.put_codes(right), count)
+        chip.call("mqavr_gf_gather_products", terms, 0x8000, chip.put_codes(right), count)
         assert_equal(chip.get(terms, count), GF256.products[coefficients, right[indices]])
 
 
-MAC_BUILDS = pytest.mark.parametrize(
+MADD_BUILDS = pytest.mark.parametrize(
     ("kernel", "portable"),
-    [("gf_mac_flash", False), ("gf_mac_flash", True), ("gf_mac_flash_compact", False)],
+    [
+        ("mqavr_gf_madd_flash", False),
+        ("mqavr_gf_madd_flash", True),
+        ("mqavr_gf_madd_flash_compact", False),
+    ],
     ids=["assembly", "portable", "compact"],
 )
 
 
-def flash_mac(kernel, portable):
-    defines = {"GF_MAC_FLASH_WIDTHS": layout.strip_mask(256, *WIDTHS)}
+def flash_madd(kernel, portable):
+    defines = {"GF_MADD_FLASH_WIDTHS": layout.strip_mask(256, *WIDTHS)}
     return bench([kernel], portable, defines)
 
 
-@MAC_BUILDS
+@MADD_BUILDS
 def test_all_products_with_a_matrix_in_flash(kernel, portable):
-    with flash_mac(kernel, portable) as chip:
+    with flash_madd(kernel, portable) as chip:
         for scalar in EVERY:
             chip.release()
             total, cursor = chip.put([0] * 256), chip.put_cursor(layout.linear(EVERY[None]))
-            chip.call("gf_mac_flash", total, 256, chip.put_codes([scalar], True), 1, cursor)
+            chip.call("mqavr_gf_madd_flash", total, 256, chip.put_codes([scalar], True), 1, cursor)
             assert_equal(chip.get(total, 256), GF256.products[scalar])
 
 
-@MAC_BUILDS
+@MADD_BUILDS
 @pytest.mark.parametrize("address", [0x9000, ACROSS_64K, 0x14000], ids=hex)
 def test_matrices_in_flash_on_either_side_of_64k(kernel, portable, address, dice):
-    with flash_mac(kernel, portable) as chip:
+    with flash_madd(kernel, portable) as chip:
         for rows, width in [(254, 21), *((28, width) for width in WIDTHS)]:
             chip.release()
             matrix, vector, start = draw(dice, rows, width), draw(dice, rows), draw(dice, width)
             data = layout.linear(matrix)
             total, cursor = chip.put(start), chip.put_cursor(data, address)
-            chip.call("gf_mac_flash", total, width, chip.put_codes(vector, True), rows, cursor)
+            chip.call(
+                "mqavr_gf_madd_flash", total, width, chip.put_codes(vector, True), rows, cursor
+            )
             assert_equal(chip.get(total, width), start ^ GF256.matmul(vector, matrix))
             assert chip.cursor(cursor) == address + len(data)
 
@@ -110,22 +125,22 @@ def test_a_matrix_in_sram_is_made_zero_free_and_multiplied(portable, rows, width
     matrix[:, 1] = np.arange(1, rows + 1)  # leaves only the greatest possible offset
     with bench(firmware.kernels, portable, firmware.defines) as chip:
         address, total = chip.put([*matrix.ravel(), *bytes(width)]), chip.put(start)
-        chip.call("gf_make_zero_free", address, width, rows)
+        chip.call("mqavr_gf_make_zero_free", address, width, rows)
         assert_equal(chip.get(address, (rows + 1) * width), layout.zero_free(matrix))
         assert not chip.get(chip.spare, 512).any()
-        chip.call("gf_mac_sram", total, chip.put_codes(vector, True), rows, address)
+        chip.call("mqavr_gf_madd_sram", total, chip.put_codes(vector, True), rows, address)
         assert_equal(chip.get(total, width), start ^ GF256.matmul(vector, matrix))
 
 
 @both_twins
 def test_bits_times_a_vector_through_tables(portable, dice):
     vector, bits = draw(dice, 24), dice.integers(0, 2, (24, 21), dtype=np.uint8)
-    with bench(["gf_span_table", "gf_add_lookups"], portable) as chip:
+    with bench(["mqavr_gf_span_table", "mqavr_gf_add_lookups"], portable) as chip:
         tables, basis, total = chip.put([0] * 768, 256), chip.put(vector), chip.put([1] * 21)
         for page in range(3):
-            chip.call("gf_span_table", tables + 256 * page, basis + 8 * page)
+            chip.call("mqavr_gf_span_table", tables + 256 * page, basis + 8 * page)
         cursor = chip.put_cursor(np.packbits(bits.T, axis=1, bitorder="little").tobytes())
-        chip.call("gf_add_lookups", total, 21, tables, 3, cursor)
+        chip.call("mqavr_gf_add_lookups", total, 21, tables, 3, cursor)
         assert_equal(chip.get(total, 21), 1 ^ GF256.matmul(vector, bits))
         assert chip.cursor(cursor) == ACROSS_64K + 63
 
@@ -134,9 +149,9 @@ def test_bits_times_a_vector_through_tables(portable, dice):
 @pytest.mark.parametrize("count", [1, 2, 15, 16, 17, 300])
 def test_copying_and_wiping(portable, count, dice):
     data = dice.bytes(count)
-    with bench(["flash_take", "mqavr_wipe"], portable) as chip:
+    with bench(["mqavr_flash_take", "mqavr_wipe"], portable) as chip:
         copy, cursor = chip.put([0] * count), chip.put_cursor(data, 0xFFFF)
-        chip.call("flash_take", copy, count, cursor)
+        chip.call("mqavr_flash_take", copy, count, cursor)
         assert (bytes(chip.get(copy, count)), chip.cursor(cursor)) == (data, 0xFFFF + count)
         chip.call("mqavr_wipe", copy + 1, count - 1)
         assert bytes(chip.get(copy, count)) == data[:1] + bytes(count - 1)

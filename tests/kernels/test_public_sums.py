@@ -11,7 +11,7 @@ from mqavr.simulator.calls import Far
 from support.kernels import ACROSS_64K, assert_equal, bench, both_twins, draw
 
 WIDTHS = (1, 7, 8, 13, 16, 21, 22)
-LINKED = ["gf_link_row_publicinputs", "gf_sum_linked_publicinputs"]
+LINKED = ["mqavr_gf_link_row_publicinputs", "mqavr_gf_sum_linked_publicinputs"]
 
 
 def linked(portable):
@@ -23,12 +23,12 @@ def evaluate_linked(chip, entries, point, address, rows=None):
     chip.release()
     chip.simulator.write_sram(chip.spare, bytes(512))
     chip.simulator.write_flash(address, slice_strip(entries))
-    width, logs = entries.shape[1], chip.put_codes([*point, 0])
+    width, codes = entries.shape[1], chip.put_codes([*point, 0])
     total, nodes = chip.put([0x55] * width), chip.put([0xAA] * 2 * len(entries))
     node = nodes
     for first, scalar in rows or enumerate(point):
         code = int(CODE_OF_VALUE[scalar])
-        linking = chip.call(LINKED[0], node, code, logs + first, logs + len(point))
+        linking = chip.call(LINKED[0], node, code, codes + first, codes + len(point))
         node = int.from_bytes(linking.registers[24:26], "little")
     assert node == nodes + 2 * len(entries)
     chip.call(LINKED[1], total, width, nodes, len(entries), Far(address))
@@ -61,10 +61,10 @@ def test_every_monomial_value_has_its_list(portable, dice):
 def test_a_streamed_chunk(portable, columns, dice):
     defines = {"GF_TABLE_STRIPS": 2, "GF_TABLE_WIDTH": 23}
     chunk, point, start = draw(dice, columns, 46), draw(dice, columns), draw(dice, 46)
-    with bench(["gf_mac_tables_publicinputs"], portable, defines) as chip:
+    with bench(["mqavr_gf_madd_tables_publicinputs"], portable, defines) as chip:
         tables, total = chip.put(GF256.products[point], 256), chip.put(start)
         strips = chip.put(chunk.reshape(columns, 2, 23).transpose(1, 0, 2))
-        chip.call("gf_mac_tables_publicinputs", total, strips, tables, columns, 200)
+        chip.call("mqavr_gf_madd_tables_publicinputs", total, strips, tables, columns, 200)
         scalar = np.flatnonzero(CODE_OF_VALUE == 200)[0]
         assert_equal(
             chip.get(total, 46), start ^ GF256.products[scalar, GF256.matmul(point, chunk)]
@@ -75,11 +75,11 @@ def test_a_streamed_chunk(portable, columns, dice):
 def test_vectors_of_bits(portable, dice):
     point = np.concatenate([dice.permutation(256).astype(np.uint8), draw(dice, 20)])
     bits = dice.integers(0, 2, (len(point), 24), dtype=np.uint8)
-    kernels = ["gf_bucket_bits_publicinputs", "gf_fold_buckets"]
+    kernels = ["mqavr_gf_bucket_bits_publicinputs", "mqavr_gf_fold_buckets"]
     with bench(kernels, portable, {"GF_BUCKET_LANES": 3}) as chip:
-        buckets, logs = chip.put([0] * 768, 256), chip.put_codes([*point, 0])
+        buckets, codes = chip.put([0] * 768, 256), chip.put_codes([*point, 0])
         cursor = chip.put_cursor(np.packbits(bits, axis=1, bitorder="little").tobytes())
-        chip.call(kernels[0], buckets, logs, 1, cursor, logs + len(point))
+        chip.call(kernels[0], buckets, codes, 1, cursor, codes + len(point))
         assert chip.cursor(cursor) == ACROSS_64K + 3 * len(point)
         total = chip.put([9] * 24)
         for lane in range(3):

@@ -26,13 +26,13 @@ def systems(dice, size):
 @pytest.mark.parametrize("size", SIZES)
 def test_lu_solves_or_finds_singular_always_in_the_same_time(portable, size, dice):
     outcomes, times = set(), set()
-    with bench(["gf_lu_factor", "gf_lu_solve"], portable) as chip:
+    with bench(["mqavr_gf_lu_factor", "mqavr_gf_lu_solve"], portable) as chip:
         for system in systems(dice, size):
             chip.release()
             target = draw(dice, size)
             matrix, pivots, vector = chip.put(system), chip.put([0] * size), chip.put(target)
-            factoring = chip.call("gf_lu_factor", matrix, size, pivots)
-            solving = chip.call("gf_lu_solve", vector, matrix, size, pivots)
+            factoring = chip.call("mqavr_gf_lu_factor", matrix, size, pivots)
+            solving = chip.call("mqavr_gf_lu_solve", vector, matrix, size, pivots)
             expected = GF256.solve(system.T, target)
             assert factoring.registers[24] == (0 if expected is None else 0xFF)
             if expected is not None:

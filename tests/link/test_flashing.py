@@ -30,9 +30,16 @@ def keys_of(name, index=0):
 
 @contextmanager
 def blank_chip(folder, wrong_signature=False):
-    drivers = source_dir("firmware") / "c/drivers"
+    drivers = source_dir("firmware") / "c/hal/xmega"
     command = ["avr-gcc", "-mmcu=atxmega128a1", "-Os", "-std=gnu11", "-fno-jump-tables"]
-    command += ["-Wall", "-Wextra", "-Werror", f"-I{drivers.parent}", "-o", folder / "avr109.elf"]
+    command += [
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        f"-I{drivers.parents[1]}",
+        "-o",
+        folder / "avr109.elf",
+    ]
     command += ["-Wl,--section-start=.text=0x20000,--section-start=.boot=0x21C00"]
     command += [f"-DWRONG_SIGNATURE={int(wrong_signature)}"]
     command += [Path(__file__).parent / "bootloader/avr109.c"]

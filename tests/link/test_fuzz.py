@@ -133,7 +133,7 @@ def build_native(folder, streamed, replaced=None):
     command += ["-Wall", "-Wextra", "-Werror", "-o", folder / "device"]
     command += [f"-I{path}" for path in (NATIVE, firmware / "include", firmware / "c")]
     command += [f"-D{name}={value}" for name, value in defines.items()]
-    command += [*sources.values(), *NATIVE.glob("*.c"), firmware / "c/fingerprint.c"]
+    command += [*sources.values(), *NATIVE.glob("*.c"), firmware / "c/core/fingerprint.c"]
     subprocess.run(command, check=True)
     return folder / "device"
 

@@ -88,14 +88,16 @@ def test_the_fingerprint_is_aes_cmac_however_the_data_is_cut(tmp_path, request):
     (tmp_path / "aes.c").write_text(
         "#include <string.h>\n"
         "void (*hook)(void *, const void *, const void *, unsigned char);\n"
-        "void aes_cbc_mac(void *s, const void *k, const void *b, unsigned char n)"
+        "void mqavr_aes_cbc_mac(void *s, const void *k, const void *b, unsigned char n)"
         " { hook(s, k, b, n); }\n"
-        "void aes_wipe(void) {}\n"
+        "void mqavr_aes_wipe(void) {}\n"
         "void mqavr_wipe(void *memory, size_t length) { memset(memory, 0, length); }\n"
     )
     folders = (request.path.parent / "native", firmware / "include", firmware / "c")
     flags = ["-shared", "-fPIC", "-o", "f.so", *(f"-I{folder}" for folder in folders)]
-    subprocess.run(["gcc", *flags, "aes.c", firmware / "c/fingerprint.c"], cwd=tmp_path, check=True)
+    subprocess.run(
+        ["gcc", *flags, "aes.c", firmware / "c/core/fingerprint.c"], cwd=tmp_path, check=True
+    )
     library = ctypes.CDLL(str(tmp_path / "f.so"))
 
     @ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 3, ctypes.c_ubyte)

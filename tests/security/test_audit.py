@@ -19,7 +19,7 @@ SIGNING = [
     for name, row in SETS.items()
     if not row.scheme.sign_refusal
 ]
-DECLASSIFIERS = {"entry/sign.c", "entry/prepare.c", "secrets.h", "nist/system.c"}
+DECLASSIFIERS = {"api/sign.c", "api/prepare.c", "kernels/secrets.h", "schemes/nist_uov/system.c"}
 DECLASSIFIERS |= {"app/signing.c", "app/slots.c"}
 
 # Each replaces the watchdog's hook, which signing calls between its kernels.
@@ -50,7 +50,7 @@ def test_every_signing_set_passes(name):
     report = audit(SETS[name].scheme, BuildOptions())
     assert report.problems == []
     files = {place.split("firmware/c/")[1].split(":")[0] for place in report.declassified}
-    assert "entry/sign.c" in files and files <= DECLASSIFIERS
+    assert "api/sign.c" in files and files <= DECLASSIFIERS
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,8 @@ def test_a_deliberate_leak_is_found(finding, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("without", "left"), [("aes_wipe", "AES_KEY"), ("mq_scrub", "REGISTER"), ("mq_scrub", "SRAM")]
+    ("without", "left"),
+    [("mqavr_aes_wipe", "AES_KEY"), ("mqavr_scrub", "REGISTER"), ("mqavr_scrub", "SRAM")],
 )
 def test_a_missing_wipe_is_found(without, left, tmp_path):
     source = tmp_path / "nothing.c"

@@ -41,12 +41,12 @@ class Bench(Caller):
 
     @property
     def spare(self):
-        return self.simulator.symbol("gf_exp") + 512
+        return self.simulator.symbol("mqavr_gf_exp") + 512
 
 
 @contextmanager
 def bench(kernels, portable, defines=None, sources=()):
-    defines = {"MQAVR_SCHEME_HEADER": '"gf.h"', "MQAVR_HARDENED": 0, **(defines or {})}
+    defines = {"MQAVR_SCHEME_HEADER": '"kernels/gf.h"', "MQAVR_HARDENED": 0, **(defines or {})}
     defines |= {"mq_message": "char", "mqavr_verify_workspace": "char"}
     with Simulator(build_kernels(kernels, defines, portable, sources)) as simulator:
         yield Bench(simulator)

@@ -12,7 +12,7 @@ from mqavr.simulator import Simulator
 from mqavr.simulator.calls import Caller
 
 SIZES = (46, 72)
-_KERNELS = ("gf_lu_factor", "gf_lu_solve", "gf_to_logs", "gf_add_scaled")
+_KERNELS = ("mqavr_gf_lu_factor", "mqavr_gf_lu_solve", "mqavr_gf_to_codes", "mqavr_gf_add_scaled")
 
 
 class Solution(NamedTuple):
@@ -26,13 +26,15 @@ def solve_both_ways(system: Elements, target: Elements) -> tuple[Solution, Solut
     size, half = len(system), len(system) // 2
     products = layout.sram_firmware(half)
     kernels = (*_KERNELS, *products.kernels)
-    elf = build_kernels(kernels, products.defines, sources=["mqsign/block_solve.c"])
+    elf = build_kernels(kernels, products.defines, sources=["schemes/mqsign/block_solve.c"])
     with Simulator(elf) as simulator:
         chip = Caller(simulator)
         vector, matrix = chip.place(target.tobytes()), chip.place(system.tobytes())
         pivots = chip.place(bytes(size))
-        factoring = chip.call("gf_lu_factor", matrix, size, pivots)
-        cycles = factoring.cycles + chip.call("gf_lu_solve", vector, matrix, size, pivots).cycles
+        factoring = chip.call("mqavr_gf_lu_factor", matrix, size, pivots)
+        cycles = (
+            factoring.cycles + chip.call("mqavr_gf_lu_solve", vector, matrix, size, pivots).cycles
+        )
         by_lu = simulator.read_sram(vector, size) if factoring.registers[24] else None
 
         chip.release()

@@ -1,7 +1,7 @@
 /* Verification with a streamed public key, which is fingerprinted on its way to the verifier. */
 #include <string.h>
 
-#include "fingerprint.h"
+#include "core/fingerprint.h"
 #include "mqavr_api.h"
 
 #if MQAVR_KEY_STREAMED

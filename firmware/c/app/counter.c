@@ -3,8 +3,8 @@
 #include "app/counter.h"
 
 #include "app/keystore.h"
-#include "drivers/crc32.h"
-#include "drivers/eeprom.h"
+#include "hal/crc32.h"
+#include "hal/eeprom.h"
 
 #define PAGES (EEPROM_BYTES / EEPROM_PAGE_BYTES - KEYSTORE_PAGES)
 #define BLANK UINT32_MAX

@@ -4,8 +4,8 @@
 #include "app/commands.h"
 #include "app/keystore.h"
 #include "app/slots.h"
-#include "drivers/crc32.h"
-#include "drivers/flash.h"
+#include "hal/crc32.h"
+#include "hal/flash.h"
 
 #define LAST_PAGE 255
 

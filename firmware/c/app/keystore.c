@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#include "aes.h"
+#include "kernels/aes.h"
 #include "app/counter.h"
 #include "app/slots.h"
-#include "drivers/crc32.h"
-#include "drivers/eeprom.h"
+#include "hal/crc32.h"
+#include "hal/eeprom.h"
 
 #define RECORD_FORMAT 1
 
@@ -132,9 +132,9 @@ void keystore_expand(uint8_t *output, uint8_t blocks, uint8_t purpose, uint32_t 
     for (uint8_t block = 0; block < blocks; block++, output += AES_BLOCK_BYTES) {
         input.purpose = purpose + block;
         memset(output, 0, AES_BLOCK_BYTES);
-        aes_cbc_mac(output, key, (const uint8_t *)&input, 2);
+        mqavr_aes_cbc_mac(output, key, (const uint8_t *)&input, 2);
     }
-    aes_wipe();
+    mqavr_aes_wipe();
 }
 
 #endif

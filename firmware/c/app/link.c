@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "drivers/crc32.h"
-#include "drivers/inbox.h"
-#include "drivers/uart.h"
+#include "hal/crc32.h"
+#include "hal/inbox.h"
+#include "hal/uart.h"
 
 #define HEAD_BYTES 2
 #define CRC_BYTES 4

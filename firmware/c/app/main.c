@@ -1,8 +1,8 @@
 /* The serial application: signs and verifies on behalf of a host. */
 #include "app/commands.h"
-#include "drivers/eeprom.h"
-#include "drivers/stopwatch.h"
-#include "drivers/uart.h"
+#include "hal/eeprom.h"
+#include "hal/stopwatch.h"
+#include "hal/uart.h"
 
 int main(void)
 {

@@ -1,6 +1,6 @@
 /* Hashes a message as its frames arrive. */
 #include "app/commands.h"
-#include "drivers/stopwatch.h"
+#include "hal/stopwatch.h"
 
 mqavr_message message;
 bool message_is_open;

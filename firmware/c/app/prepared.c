@@ -7,8 +7,8 @@
 #include "app/commands.h"
 #include "app/counter.h"
 #include "app/keystore.h"
-#include "drivers/stopwatch.h"
-#include "drivers/uart.h"
+#include "hal/stopwatch.h"
+#include "hal/uart.h"
 
 bool prepared_is_ready;
 

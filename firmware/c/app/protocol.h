@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "drivers/board.h"
+#include "hal/board.h"
 #include "mqavr.h"
 
 #define PROTOCOL_VERSION 1

@@ -5,8 +5,8 @@
 #include "app/counter.h"
 #include "app/keystore.h"
 #include "app/slots.h"
-#include "drivers/flash.h"
-#include "drivers/inbox.h"
+#include "hal/flash.h"
+#include "hal/inbox.h"
 
 void session_end(void)
 {

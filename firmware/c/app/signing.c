@@ -5,8 +5,8 @@
 #include "app/counter.h"
 #include "app/keystore.h"
 #include "app/slots.h"
-#include "drivers/stopwatch.h"
-#include "secrets.h"
+#include "hal/stopwatch.h"
+#include "kernels/secrets.h"
 
 #if MQAVR_CAN_SIGN
 
@@ -48,7 +48,7 @@ static const uint8_t *choose_salt(request *received, uint32_t counter)
         salt += RANDOM_BYTES;
         keystore_expand(salt, (MQAVR_SALT_BYTES + 15) / 16, PURPOSE_SALT, counter,
                         received->payload);
-        mq_declassify(salt, MQAVR_SALT_BYTES);
+        mqavr_declassify(salt, MQAVR_SALT_BYTES);
     }
     return salt;
 }

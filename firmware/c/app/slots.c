@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "drivers/crc32.h"
-#include "drivers/flash.h"
-#include "secrets.h"
+#include "hal/crc32.h"
+#include "hal/flash.h"
+#include "kernels/secrets.h"
 
 #define HEADER_OFFSET (FLASH_PAGE_BYTES - 32)
 #define PIECE_BYTES 32
@@ -45,7 +45,7 @@ bool checksums_match(uint32_t left, uint32_t right)
 {
     uint32_t bits = left ^ right;
     uint8_t difference = (uint8_t)(bits | bits >> 8 | bits >> 16 | bits >> 24);
-    mq_declassify(&difference, sizeof difference);
+    mqavr_declassify(&difference, sizeof difference);
     return difference == 0;
 }
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "drivers/stopwatch.h"
+#include "hal/stopwatch.h"
 
 #if HAS_STREAM
 

@@ -3,7 +3,7 @@
 #define APP_STREAM_H
 
 #include "app/link.h"
-#include "fingerprint.h"
+#include "core/fingerprint.h"
 
 #define HAS_STREAM (MQAVR_KEY_STREAMED || MQAVR_SIGNATURE_STREAMED)
 

@@ -4,8 +4,8 @@
 #include "app/commands.h"
 #include "app/slots.h"
 #include "app/stream.h"
-#include "drivers/flash.h"
-#include "drivers/stopwatch.h"
+#include "hal/flash.h"
+#include "hal/stopwatch.h"
 
 uint16_t signature_received;
 

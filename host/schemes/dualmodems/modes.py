@@ -44,9 +44,9 @@ class _Mode(Scheme):
         self, sources: tuple[str, ...], kernels: tuple[str, ...], defines: dict[str, int]
     ) -> Firmware:
         return Firmware(
-            header="dualmodems/types.h",
-            sources=("hash/shake256.c", "hash/message_shake256.c", *sources),
-            kernels=("keccak_f1600", *gf2_quadratic.KERNELS, *kernels),
+            header="schemes/dualmodems/types.h",
+            sources=("core/hash/shake256.c", "core/hash/message_shake256.c", *sources),
+            kernels=("mqavr_keccak_f1600", *gf2_quadratic.KERNELS, *kernels),
             defines={"MQ_DIGEST_BYTES": self.digest_bytes, **defines},
         )
 
@@ -93,7 +93,9 @@ class InnerMode(_Mode):
         defines = gf2_quadratic.firmware_defines(
             self.trapdoor.variables, self.trapdoor.equations, points=1
         )
-        return self._firmware(("dualmodems/verify_inner.c", *gf2_quadratic.SOURCES), (), defines)
+        return self._firmware(
+            ("schemes/dualmodems/verify_inner.c", *gf2_quadratic.SOURCES), (), defines
+        )
 
 
 class DualMode(_Mode):
@@ -145,8 +147,8 @@ class DualMode(_Mode):
             raise InputError(self.verify_refusal)
         transform = self.transform
         return self._firmware(
-            ("dualmodems/verify_dual.c", "dualmodems/combination.c"),
-            ("gf21_multiples", "gf21_horner"),
+            ("schemes/dualmodems/verify_dual.c", "schemes/dualmodems/combination.c"),
+            ("mqavr_gf21_multiples", "mqavr_gf21_horner"),
             {
                 # The GF(2) kernel's vectors run over the inner signatures here.
                 **gf2_quadratic.firmware_defines(self.trapdoor.variables, transform.signatures, 1),

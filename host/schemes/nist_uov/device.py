@@ -15,15 +15,32 @@ _MOST_STORED_VARIABLES = 72
 """Their monomials' nodes take 5,256 bytes of RAM."""
 
 _VERIFYING = Firmware(
-    "nist/types.h",
-    ("nist/field.c", "nist/message.c", "nist/verify.c", "hash/shake256.c", "aes_stream.c"),
-    ("keccak_f1600", "aes_ctr_start", "aes_ctr_mac", "aes_stream_stop", "flash_take"),
+    "schemes/nist_uov/types.h",
+    (
+        "schemes/nist_uov/field.c",
+        "schemes/nist_uov/message.c",
+        "schemes/nist_uov/verify.c",
+        "core/hash/shake256.c",
+        "core/aes_stream.c",
+    ),
+    (
+        "mqavr_keccak_f1600",
+        "mqavr_aes_ctr_start",
+        "mqavr_aes_ctr_madd",
+        "mqavr_aes_stream_stop",
+        "mqavr_flash_take",
+    ),
 )
 _SIGNING = seeds.VINEGAR_FIRMWARE + Firmware(
-    sources=("nist/sign.c", "nist/system.c", "nist/derive.c"),
+    sources=("schemes/nist_uov/sign.c", "schemes/nist_uov/system.c", "schemes/nist_uov/derive.c"),
     kernels=(
-        *("aes_ctr_mac_pair", "gf_to_logs", "gf_multiply_logs", "gf_add_scaled"),
-        *("gf_lu_factor", "gf_lu_solve"),
+        *(
+            "mqavr_aes_ctr_madd_pair",
+            "mqavr_gf_to_codes",
+            "mqavr_gf_multiply_codes",
+            "mqavr_gf_add_scaled",
+        ),
+        *("mqavr_gf_lu_factor", "mqavr_gf_lu_solve"),
     ),
 )
 
@@ -86,8 +103,8 @@ class DevicePlan:
         defines = {
             "MQAVR_NIST_NAMES": int(self.public_bytes <= KEY_REGION_BYTES),
             # No strip is that wide: unrolling would take the flash that the cache needs.
-            "GF_MAC_PAIRED_WIDTH": layout.STRIP + 1,
-            "KECCAK_IN_GF_SPARE": 1,
+            "GF_MADD_PAIRED_WIDTH": layout.STRIP + 1,
+            "KECCAK_IN_SCRATCH": 1,
             "MQ_DIGEST_BYTES": uov.entry_bytes,
             "AES_CTR_WIDTH": uov.entry_bytes,
             "NIST_VINEGAR": uov.v,
@@ -121,5 +138,5 @@ class DevicePlan:
         return values if self._uov.field.bits == 8 else GF16_PAIRS[values]
 
     def _pairs(self, rows: Elements) -> Elements:
-        """As firmware/c/nist/field.h has it: one element of GF(256) for each byte."""
+        """As firmware/c/schemes/nist_uov/field.h has it: one element of GF(256) for each byte."""
         return self._embedded(elements(self._uov.field.pack(rows))).reshape(len(rows), -1)

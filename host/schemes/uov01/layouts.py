@@ -33,10 +33,10 @@ class MostlyBitsMap(PublicMap):
     def firmware(self) -> Firmware:
         scratch_bytes = 2 * self._solved + self.variables + 256 * (self._lanes + 1)
         own = Firmware(
-            sources=("public_map/mostly_bits.c",),
-            kernels=("gf_bucket_bits_publicinputs", "gf_fold_buckets"),
+            sources=("core/public_map/mostly_bits.c",),
+            kernels=("mqavr_gf_bucket_bits_publicinputs", "mqavr_gf_fold_buckets"),
             defines={"GF_BUCKET_LANES": self._lanes},
-            tables={"uov01_run_ends": bytes(self._structure.run_ends)},
+            tables={"mqavr_uov01_run_ends": bytes(self._structure.run_ends)},
         )
         return self._sizes(8 * self._lanes, scratch_bytes) + self._strips.firmware() + own
 
@@ -87,7 +87,7 @@ class SigningColumns:
         return b"".join(pieces[:split]), b"".join(pieces[split:])
 
     def extents(self) -> bytes:
-        """The table uov01_extents."""
+        """The table mqavr_uov01_extents."""
         return b"".join(
             bytes([column.pages.start, len(column.pages), column.run.start, len(column.run)])
             for column in self._columns

@@ -74,18 +74,18 @@ class Uov01(SingleLayer):
         table_room = 256 * -(-layer.vinegar // 8) + 255
         beside_system = max(0, table_room - layer.oil**2)
         firmware = Firmware(
-            sources=("uov01/columns.c",),
-            kernels=("gf_span_table", "gf_add_lookups", "gf_add_scaled"),
+            sources=("schemes/uov01/columns.c",),
+            kernels=("mqavr_gf_span_table", "mqavr_gf_add_lookups", "mqavr_gf_add_scaled"),
             defines={"MQ_KEY_SEEDED": int(self.seeded)},
-            tables={"uov01_extents": self._columns.extents()},
+            tables={"mqavr_uov01_extents": self._columns.extents()},
         )
         if self._oil_part_stored:
-            own = layer.single_layer_firmware("uov01/stored_system.c", beside_system)
+            own = layer.single_layer_firmware("schemes/uov01/stored_system.c", beside_system)
             return firmware + own + layout.firmware(*layer.layout_widths)
         scratch_bytes = max(table_room, beside_system + (layer.vinegar + 1) * layer.oil)
         return (
             firmware
-            + layer.single_layer_firmware("uov01/public_system.c", scratch_bytes)
+            + layer.single_layer_firmware("schemes/uov01/public_system.c", scratch_bytes)
             + layout.firmware(layer.oil, *([] if self.seeded else [layer.vinegar]))
             + layout.sram_firmware(layer.oil)
         )

@@ -3,8 +3,8 @@
 #include <avr/interrupt.h>
 #include <avr/io.h>
 
-#include "drivers/eeprom.h"
-#include "drivers/flash.h"
+#include "hal/eeprom.h"
+#include "hal/flash.h"
 
 #define DONE '\r'
 #define ESCAPE 0x1B

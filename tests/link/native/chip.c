@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "drivers/board.h"
-#include "drivers/crc32.h"
-#include "drivers/eeprom.h"
-#include "drivers/flash.h"
-#include "drivers/inbox.h"
-#include "drivers/uart.h"
+#include "hal/board.h"
+#include "hal/crc32.h"
+#include "hal/eeprom.h"
+#include "hal/flash.h"
+#include "hal/inbox.h"
+#include "hal/uart.h"
 
 #define FIRST_FREE_PAGE (KEY_REGION_START / FLASH_PAGE_BYTES - 2)
 

@@ -2,9 +2,9 @@
 #include <assert.h>
 #include <string.h>
 
-#include "aes.h"
+#include "kernels/aes.h"
 #include "mqavr.h"
-#include "secrets.h"
+#include "kernels/secrets.h"
 
 static uint8_t sum(const uint8_t *data, size_t length)
 {
@@ -16,10 +16,10 @@ static uint8_t sum(const uint8_t *data, size_t length)
 
 void mqavr_init(mqavr_message *message) { message->copies->sum = 0; }
 void mqavr_wipe(void *memory, size_t length) { memset(memory, 0, length); }
-void mq_declassify(void *data, size_t length) { sum(data, length); }
-void aes_wipe(void) {}
+void mqavr_declassify(void *data, size_t length) { sum(data, length); }
+void mqavr_aes_wipe(void) {}
 
-void aes_cbc_mac(uint8_t state[16], const uint8_t key[16], const uint8_t *blocks, uint8_t count)
+void mqavr_aes_cbc_mac(uint8_t state[16], const uint8_t key[16], const uint8_t *blocks, uint8_t count)
 {
     assert(count > 0);
     state[15] += sum(key, 16) + sum(blocks, 16u * count);

@@ -1,6 +1,6 @@
 /* A made-up parameter set with every ability. What it streams comes from the command line. */
 #define MQAVR_SET_NAME "native"
-#define MQAVR_SCHEME_HEADER "scheme.h"
+#define MQAVR_SCHEME_HEADER "schemes/scheme.h"
 #define MQAVR_SIGNATURE_BYTES 300
 #define MQAVR_SALT_BYTES 32
 #define MQAVR_SECRET_FLASH_BYTES 501

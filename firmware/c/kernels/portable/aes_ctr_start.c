@@ -1,0 +1,4 @@
+#include "kernels/aes_stream.h"
+
+/* The twins draw no block ahead, so there is nothing to start. */
+void mqavr_aes_ctr_start(void) {}

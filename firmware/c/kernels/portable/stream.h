@@ -1,0 +1,39 @@
+/* The key streams of the twins, a block at a time and without overlap. */
+#ifndef MQAVR_PORTABLE_STREAM_H
+#define MQAVR_PORTABLE_STREAM_H
+
+#include <string.h>
+
+#include "kernels/aes.h"
+#include "kernels/aes_stream.h"
+#include "kernels/portable/portable.h"
+
+static inline uint8_t next_ofb_byte(void)
+{
+    static const uint8_t zeros[AES_BLOCK_BYTES] = {0};
+
+    if (mqavr_aes_stream.available == 0) {
+        mqavr_aes_cbc_mac(mqavr_aes_stream.block, mqavr_aes_stream.key, zeros, 1);
+        mqavr_aes_stream.available = AES_BLOCK_BYTES;
+    }
+    return mqavr_aes_stream.block[AES_BLOCK_BYTES - mqavr_aes_stream.available--];
+}
+
+static inline uint8_t next_ctr_code(void)
+{
+    if (mqavr_aes_stream.available == 0) {
+        uint8_t *counter = mqavr_aes_stream.counter;
+        uint8_t input[AES_BLOCK_BYTES] = {[13] = counter[2], counter[1], counter[0]};
+
+        if (++counter[0] == 0 && ++counter[1] == 0)
+            counter[2]++;
+        memset(mqavr_aes_stream.block, 0, AES_BLOCK_BYTES);
+        mqavr_aes_cbc_mac(mqavr_aes_stream.block, mqavr_aes_stream.key, input, 1);
+        for (uint8_t i = 0; i < AES_BLOCK_BYTES; i++)
+            mqavr_aes_stream.block[i] = SCRATCH_STREAM_CODES[mqavr_aes_stream.block[i]];
+        mqavr_aes_stream.available = AES_BLOCK_BYTES;
+    }
+    return mqavr_aes_stream.block[AES_BLOCK_BYTES - mqavr_aes_stream.available--];
+}
+
+#endif

@@ -1,4 +1,0 @@
-#include "aes_stream.h"
-
-/* The twins draw no block ahead, so there is nothing to start. */
-void aes_ofb_start(void) {}

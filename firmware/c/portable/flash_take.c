@@ -1,7 +1,0 @@
-#include "portable/portable.h"
-
-void flash_take(uint8_t *bytes, uint16_t count, uint32_t *cursor)
-{
-    for (; count > 0; count--)
-        *bytes++ = pgm_read_byte_far((*cursor)++);
-}

@@ -1,0 +1,106 @@
+#include "schemes/nist_uov/field.h"
+
+#include <string.h>
+
+#include "kernels/aes_stream.h"
+#include "mqavr.h"
+
+#if NIST_PER_BYTE == 2
+
+/* In flash: the pair of each byte, and the byte of each pair. */
+extern const uint8_t mqavr_gf16_pairs[256], mqavr_gf16_bytes[256];
+
+static uint8_t to_pair(uint8_t byte)
+{
+    return pgm_read_byte(&mqavr_gf16_pairs[byte]);
+}
+
+static uint8_t to_byte(uint8_t pair)
+{
+    return pgm_read_byte(&mqavr_gf16_bytes[pair]);
+}
+
+void mqavr_nist_scalars(uint8_t *codes, const uint8_t *bytes, uint8_t count)
+{
+    for (; count > 0; count -= 2) {
+        uint8_t byte = *bytes++;
+
+        *codes++ = gf_code(to_pair(byte & 15));
+        *codes++ = gf_code(to_pair(byte >> 4));
+    }
+}
+
+void mqavr_nist_to_pairs(uint8_t *bytes, uint8_t count)
+{
+    for (; count > 0; count--, bytes++)
+        *bytes = to_pair(*bytes);
+}
+
+void mqavr_nist_from_pairs(uint8_t *pairs, uint8_t count)
+{
+    for (; count > 0; count--, pairs++)
+        *pairs = to_byte(*pairs);
+}
+
+void mqavr_nist_split(uint8_t *values, const uint8_t *pairs, uint16_t count)
+{
+    for (; count > 0; count--) {
+        uint8_t byte = to_byte(*pairs++);
+
+        *values++ = to_pair(byte & 15);
+        *values++ = to_pair(byte >> 4);
+    }
+}
+
+void mqavr_nist_join(uint8_t *bytes, const uint8_t *values, uint8_t count)
+{
+    for (; count > 0; count--, values += 2)
+        *bytes++ = to_byte(values[0]) | (uint8_t)(to_byte(values[1]) << 4);
+}
+
+void mqavr_nist_load_codes(void)
+{
+    uint8_t byte = 0;
+
+    do
+        SCRATCH_STREAM_CODES[byte] = gf_code(to_pair(byte));
+    while (++byte);
+}
+
+#else
+
+void mqavr_nist_scalars(uint8_t *codes, const uint8_t *bytes, uint8_t count)
+{
+    for (; count > 0; count--)
+        *codes++ = gf_code(*bytes++);
+}
+
+void mqavr_nist_to_pairs(uint8_t *bytes, uint8_t count)
+{
+    (void)bytes;
+    (void)count;
+}
+
+void mqavr_nist_from_pairs(uint8_t *pairs, uint8_t count)
+{
+    (void)pairs;
+    (void)count;
+}
+
+void mqavr_nist_split(uint8_t *values, const uint8_t *pairs, uint16_t count)
+{
+    if (values != pairs)
+        memcpy(values, pairs, count);
+}
+
+void mqavr_nist_join(uint8_t *bytes, const uint8_t *values, uint8_t count)
+{
+    memcpy(bytes, values, count);
+}
+
+void mqavr_nist_load_codes(void)
+{
+    memcpy_P(SCRATCH_STREAM_CODES, mqavr_gf_code_of, 256);
+}
+
+#endif

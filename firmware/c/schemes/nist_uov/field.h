@@ -1,0 +1,25 @@
+/* Between the bytes of the submission and the kernels' GF(256).
+ *
+ * GF(16) is a subfield of GF(256). A scalar is simply embedded. A byte with the elements a and b
+ * becomes the one element a + 3b, so one product by an embedded scalar multiplies both. For
+ * GF(256) all of these are plain copies. */
+#ifndef MQAVR_NIST_FIELD_H
+#define MQAVR_NIST_FIELD_H
+
+#include <stdint.h>
+
+/* One code for each element; `count` is in elements. `codes` may end where `bytes` do. */
+void mqavr_nist_scalars(uint8_t *codes, const uint8_t *bytes, uint8_t count);
+
+/* In place: bytes to pairs, and back. */
+void mqavr_nist_to_pairs(uint8_t *bytes, uint8_t count);
+void mqavr_nist_from_pairs(uint8_t *pairs, uint8_t count);
+
+/* `count` pairs to one value for each element, and back. `values` may begin before the pairs. */
+void mqavr_nist_split(uint8_t *values, const uint8_t *pairs, uint16_t count);
+void mqavr_nist_join(uint8_t *bytes, const uint8_t *values, uint8_t count);
+
+/* Fills SCRATCH_STREAM_CODES. Wipe it before a system is factored or a public map evaluated. */
+void mqavr_nist_load_codes(void);
+
+#endif

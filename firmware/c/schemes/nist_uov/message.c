@@ -1,0 +1,27 @@
+/* The target and the vinegar both hash message and salt first, so `hash` is kept as it stands
+ * after the salt, and the message is read once. */
+#include <string.h>
+
+#include "schemes/nist_uov/field.h"
+#include "schemes/scheme.h"
+
+void mqavr_message_init(mq_message *message)
+{
+    mqavr_shake256_init(&message->hash);
+}
+
+void mqavr_message_update(mq_message *message, const uint8_t *data, size_t length)
+{
+    mqavr_shake256_absorb(&message->hash, data, length);
+}
+
+void mqavr_message_digest(mq_message *message, const uint8_t *salt)
+{
+    memcpy(message->salt, salt, MQAVR_SALT_BYTES);
+    mqavr_shake256_absorb(&message->hash, salt, MQAVR_SALT_BYTES);
+
+    shake256 target = message->hash;
+    mqavr_shake256_finish(&target);
+    mqavr_shake256_squeeze(&target, message->digest, MQ_DIGEST_BYTES);
+    mqavr_nist_to_pairs(message->digest, MQ_DIGEST_BYTES);
+}

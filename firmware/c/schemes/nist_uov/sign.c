@@ -1,0 +1,90 @@
+/* NIST UOV: fix the vinegar, factor the linear system, solve it for the oil, and mix the two. */
+#include <string.h>
+
+#include "kernels/gf.h"
+#include "schemes/nist_uov/field.h"
+#include "schemes/scheme.h"
+#include "kernels/secrets.h"
+#include "core/vinegar.h"
+
+_Static_assert(sizeof((nist_state){0}.solving) <= sizeof((nist_state){0}.before), "they overlap");
+
+static bool factor(nist_state *state, const mqavr_secret_key *key)
+{
+    state->key = key;
+    mqavr_nist_scalars(state->codes, state->vinegar, NIST_VINEGAR);
+    mqavr_nist_build_system(state);
+    mqavr_nist_split(state->system, state->building.system, sizeof state->building.system);
+    state->solving.key = *key;
+    return mq_is_regular(mqavr_gf_lu_factor(state->system, NIST_OIL, state->solving.pivots));
+}
+
+/* The oil space is squeezed a second time, since it does not fit beside the system. */
+static void mix_from_seed(uint8_t *signature, nist_state *state)
+{
+    uint8_t *row = state->solving.oil_row;
+
+    mqavr_nist_expand_seed(&state->solving.hash, row, state->solving.key.seed);
+    for (uint8_t k = 0; k < NIST_OIL; k++) {
+        mqavr_shake256_squeeze(&state->solving.hash, row, NIST_VINEGAR_BYTES);
+        mqavr_nist_to_pairs(row, NIST_VINEGAR_BYTES);
+        mqavr_gf_add_scaled(signature, row, state->codes[k], NIST_VINEGAR_BYTES);
+    }
+}
+
+static void finish(uint8_t *signature, const mq_message *message, nist_state *state)
+{
+    uint8_t *oil = state->solving.oil;
+
+    gf_add(state->constant, message->digest, NIST_ENTRY_BYTES);
+    mqavr_nist_split(oil, state->constant, NIST_ENTRY_BYTES);
+    mqavr_gf_lu_solve(oil, state->system, NIST_OIL, state->solving.pivots);
+    mqavr_gf_to_codes(state->codes, oil, NIST_OIL);
+
+    mqavr_wipe(signature, NIST_VINEGAR_BYTES);
+    if (state->solving.key.flash) {
+        mqavr_flash_address cursor = state->solving.key.flash + NIST_MIXING_OFFSET;
+        mqavr_gf_madd_flash(signature, NIST_VINEGAR_BYTES, state->codes, NIST_OIL, &cursor);
+    } else {
+        mix_from_seed(signature, state);
+    }
+    mqavr_nist_from_pairs(signature, NIST_VINEGAR_BYTES);
+    gf_add(signature, state->vinegar, NIST_VINEGAR_BYTES);
+    mqavr_nist_join(signature + NIST_VINEGAR_BYTES, oil, NIST_ENTRY_BYTES);
+    memcpy(signature + NIST_VINEGAR_BYTES + NIST_ENTRY_BYTES, message->salt, MQAVR_SALT_BYTES);
+}
+
+bool mqavr_scheme_sign_attempt(uint8_t *signature, const mq_message *message,
+                               const mqavr_secret_key *key, uint8_t attempt,
+                               mqavr_sign_workspace *workspace)
+{
+    shake256 *hash = &workspace->solving.hash;
+
+    *hash = message->hash;
+    mqavr_shake256_absorb(hash, key->seed, sizeof key->seed);
+    mqavr_shake256_absorb(hash, &attempt, 1);
+    mqavr_shake256_finish(hash);
+    mqavr_shake256_squeeze(hash, workspace->vinegar, NIST_VINEGAR_BYTES);
+    if (!factor(workspace, key))
+        return false;
+    finish(signature, message, workspace);
+    return true;
+}
+
+#if MQAVR_CAN_PREPARE
+
+/* Not SHAKE256: a chosen message could make that hash repeat a prepared vinegar. */
+bool mqavr_scheme_prepare_attempt(mq_prepared *prepared, const mqavr_secret_key *key,
+                                  const uint8_t nonce[32], uint8_t attempt)
+{
+    mqavr_vinegar_for_nonce(prepared->vinegar, NIST_VINEGAR_BYTES, key->seed, attempt, nonce);
+    return factor(prepared, key);
+}
+
+void mqavr_scheme_sign_prepared(uint8_t *signature, const mq_message *message,
+                                mq_prepared *prepared)
+{
+    finish(signature, message, prepared);
+}
+
+#endif

@@ -1,0 +1,71 @@
+/* NIST UOV with NIST_VINEGAR + NIST_OIL variables: the types behind mqavr.h.
+ *
+ * Sizes in bytes differ from those in elements only for GF(16); field.h explains. */
+#ifndef MQAVR_NIST_TYPES_H
+#define MQAVR_NIST_TYPES_H
+
+#include "core/hash/message.h"
+#include "core/public_map/public_map.h"
+
+#define NIST_SEED_BYTES 16 /* of the public seed */
+#define NIST_BYTES(elements) ((elements) / NIST_PER_BYTE)
+#define NIST_ENTRY_BYTES NIST_BYTES(NIST_OIL)
+#define NIST_VINEGAR_BYTES NIST_BYTES(NIST_VINEGAR)
+#define NIST_P1_BYTES ((uint32_t)NIST_VINEGAR * (NIST_VINEGAR + 1) / 2 * NIST_ENTRY_BYTES)
+
+/* The assembly permutation wipes its own stack. */
+#define MQ_SIGN_STACK_BYTES (MQAVR_PORTABLE ? 400 : 144)
+
+typedef struct {
+    uint8_t codes[NIST_VINEGAR + NIST_OIL];
+    public_map stored; /* P3, and the rows of P1 and P2 that are cached */
+} mqavr_verify_workspace;
+
+#if MQAVR_CAN_SIGN
+
+#define NIST_BUILDING_BYTES \
+    (NIST_VINEGAR + 1 + (NIST_VINEGAR + 1 + NIST_OIL) * NIST_ENTRY_BYTES)
+
+typedef struct {
+    const mqavr_secret_key *key; /* valid until the system is factored */
+    uint8_t vinegar[NIST_VINEGAR_BYTES];
+    uint8_t constant[NIST_ENTRY_BYTES];
+    uint8_t codes[NIST_VINEGAR + 1];
+    union {
+        struct {
+            uint8_t oil_row[NIST_VINEGAR + 1];
+            uint8_t u[(NIST_VINEGAR + 1) * NIST_ENTRY_BYTES];
+            uint8_t system[NIST_OIL * NIST_ENTRY_BYTES];
+        } building;
+        struct {
+            uint8_t pivots[NIST_OIL];
+            uint8_t oil[NIST_OIL];
+            uint8_t oil_row[NIST_VINEGAR_BYTES];
+            mqavr_secret_key key;
+            shake256 hash;
+        } solving;
+        struct {
+            uint8_t before[NIST_BUILDING_BYTES - NIST_OIL * NIST_OIL];
+            uint8_t system[NIST_OIL * NIST_OIL]; /* one byte an element; ends with the packed one */
+        };
+    };
+} nist_state;
+
+typedef nist_state mqavr_sign_workspace;
+typedef nist_state mq_prepared;
+
+/* Fills `constant` and building.system from `codes`, which it overwrites. */
+void mqavr_nist_build_system(nist_state *state);
+
+/* Starts the expansion of a secret seed, and takes the public seed. The oil space follows. */
+void mqavr_nist_expand_seed(shake256 *hash, uint8_t public_seed[NIST_SEED_BYTES],
+                            const uint8_t seed[32]);
+
+/* The data in flash: the public seed; the oil vectors of the uncached columns, as codes; the cached
+ * columns of S; the oil space again, for mqavr_gf_madd_flash. */
+#define NIST_CODES_OFFSET NIST_SEED_BYTES
+#define NIST_MIXING_OFFSET \
+    (MQAVR_SECRET_FLASH_BYTES - (uint32_t)(NIST_OIL + 1) * NIST_VINEGAR_BYTES)
+
+#endif
+#endif

@@ -1,0 +1,48 @@
+/* What a scheme implements. The files in api/ build the calls of mqavr.h on it, and add the
+ * retries, the wiping and the hardening.
+ *
+ * The scheme's header (MQAVR_SCHEME_HEADER) defines mq_message, mqavr_verify_workspace and, where
+ * the set signs, mqavr_sign_workspace, mq_prepared and MQ_SIGN_STACK_BYTES: how deep below its
+ * caller an attempt leaves secrets on the stack. */
+#ifndef MQAVR_SCHEME_H
+#define MQAVR_SCHEME_H
+
+#include <stdbool.h>
+
+#include "mqavr.h"
+
+void mqavr_message_init(mq_message *message);
+void mqavr_message_update(mq_message *message, const uint8_t *data, size_t length);
+void mqavr_message_digest(mq_message *message, const uint8_t *salt);
+
+#if MQAVR_CAN_SIGN
+/* Writes the whole signature, salt included, or returns false for a singular system. The caller
+ * wipes the workspace, the stack and the AES unit, which must be idle. */
+bool mqavr_scheme_sign_attempt(uint8_t *signature, const mq_message *message,
+                               const mqavr_secret_key *key, uint8_t attempt,
+                               mqavr_sign_workspace *workspace);
+#endif
+
+#if MQAVR_CAN_PREPARE
+bool mqavr_scheme_prepare_attempt(mq_prepared *prepared, const mqavr_secret_key *key,
+                                  const uint8_t nonce[32], uint8_t attempt);
+void mqavr_scheme_sign_prepared(uint8_t *signature, const mq_message *message,
+                                mq_prepared *prepared);
+#endif
+
+mqavr_status mqavr_scheme_verify(const uint8_t *signature, const mq_message *message,
+                       mqavr_flash_address public_key, const mqavr_reader *reader,
+                       mqavr_verify_workspace *workspace);
+
+#if MQAVR_HARDENED
+/* Not the scheme's: zero if gf_exp is whole. Both runs read it, so they would agree on a change. */
+uint8_t mqavr_table_damage(void);
+
+/* For between the runs: a fault may have left these registers set, and mislead both alike. */
+static inline void mq_clear_fixed_registers(void)
+{
+    __asm__ volatile("clr __zero_reg__\n\tout __RAMPZ__, __zero_reg__" : : : "memory");
+}
+#endif
+
+#endif

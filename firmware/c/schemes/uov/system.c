@@ -1,0 +1,16 @@
+/* UOV's linear system, from the dense central map. */
+#include "core/coefficients.h"
+#include "schemes/scheme.h"
+
+_Static_assert(UOV_OIL * UOV_OIL >= MONOMIAL_BYTES, "the monomials borrow the system's room");
+
+void mqavr_uov_build_system(uov_state *state)
+{
+    coefficients_open(&state->source, STREAM_CENTRAL);
+    mqavr_wipe(state->constant, UOV_OIL);
+    coefficients_add_quadratic(state->constant, UOV_OIL, state->codes, UOV_VINEGAR, state->system,
+                               &state->source);
+    mqavr_wipe(state->system, sizeof state->system);
+    coefficients_add_system(state->system, UOV_OIL, state->codes, UOV_VINEGAR, &state->source);
+    coefficients_close();
+}
