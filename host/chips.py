@@ -36,6 +36,11 @@ class Chip:
         return self.application + self.boot
 
     @property
+    def nominal_flash(self) -> int:
+        """As in the chip's name. An XMEGA's boot section comes on top of that."""
+        return self.application if self.family == "xmega" else self.flash
+
+    @property
     def aes(self) -> bool:
         """Whether it has an AES unit."""
         return self.family == "xmega"

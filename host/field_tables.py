@@ -35,25 +35,3 @@ def _pairs() -> Elements:
 VALUE_OF_CODE = _powers_of_three(256)
 CODE_OF_VALUE: Elements = np.argsort(VALUE_OF_CODE).astype(np.uint8)
 GF16_PAIRS = _pairs()
-
-
-def assembly() -> str:
-    """Source that defines every table; the linker drops those that an image does not use."""
-    return "".join(
-        [
-            define("mqavr_gf_exp", _powers_of_three(512).tobytes() + bytes(512), ".data", 256),
-            define("mqavr_gf_code_of", CODE_OF_VALUE.tobytes(), alignment=256),
-            define("mqavr_gf16_pairs", GF16_PAIRS.tobytes()),
-            define("mqavr_gf16_bytes", np.argsort(GF16_PAIRS).astype(np.uint8).tobytes()),
-        ]
-    )
-
-
-def define(symbol: str, data: bytes, memory: str = ".progmem.data", alignment: int = 2) -> str:
-    """Assembly for one array, in a section of its own."""
-    flags = "aw" if memory == ".data" else "a"
-    return (
-        f'.section {memory}.{symbol},"{flags}",@progbits\n.balign {alignment}\n'
-        f".global {symbol}\n{symbol}:\n.byte {','.join(map(str, data))}\n"
-        f".size {symbol}, {len(data)}\n"
-    )

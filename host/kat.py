@@ -8,7 +8,8 @@ from pathlib import Path
 
 from mqavr.keys import PublicKey, SecretKey
 from mqavr.samples import MESSAGE_BYTES, Sample, sample, sample_keys
-from mqavr.targets import HostTarget, Target
+from mqavr.sets import find_set
+from mqavr.targets import DeviceTarget, HostTarget, Target
 
 DIGESTS_PATH = Path(__file__).with_name("known_answers.json")
 
@@ -63,13 +64,16 @@ def check(target: Target, answers: Sequence[Answer]) -> list[str]:
 def check_reference(answer: Answer) -> Iterator[str]:
     pinned = pinned_digests().get(answer.secret.set_name)
     if pinned is None:
-        yield "no digests are pinned for this set; run `make known-answers`"
+        if find_set(answer.secret.set_name).listed:
+            yield "no digests are pinned for this set; run `make known-answers`"
     elif pinned[answer.index] != answer.digest:
         yield "the reference's keys or signature differ from the pinned digest"
 
 
 def check_signing(target: Target, answer: Answer) -> Iterator[str]:
-    if isinstance(target, HostTarget) or target.scheme.sign_refusal:
+    if isinstance(target, HostTarget) or (
+        isinstance(target, DeviceTarget) and not target.plan.can_sign
+    ):
         return
     if target.sign(answer.secret, answer.sample.message, answer.sample.salt) != answer.signature:
         yield "the signature differs from the reference's"
@@ -94,7 +98,7 @@ def flip_first_bit(data: bytes) -> bytes:
 
 
 def _can_verify(target: Target) -> bool:
-    return isinstance(target, HostTarget) or not target.scheme.verify_refusal
+    return not (isinstance(target, DeviceTarget) and target.plan.verify_refusal)
 
 
 def _verify(target: Target, answer: Answer, message: bytes, signature: bytes) -> bool:

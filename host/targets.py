@@ -7,19 +7,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from mqavr.build import BuildOptions
+from mqavr.chips import DEFAULT_CHIP, find_chip
 from mqavr.errors import InputError
 from mqavr.keys import Key, PublicKey, SecretKey
 from mqavr.messages import MessageSource, as_message
+from mqavr.plans import DEFAULT_OPTIONS, BuildOptions, Plan, plan_for
 from mqavr.schemes.base import Message, Scheme
-from mqavr.sets import find_set
 
 if TYPE_CHECKING:
     from mqavr.device import Device
 
 HOST = "host"
 SIMULATOR = "sim"
-DEFAULT_BUILD = BuildOptions()
 
 
 @dataclass(frozen=True)
@@ -86,6 +85,7 @@ class DeviceTarget(Target):
     def __init__(self, device: "Device") -> None:
         super().__init__(device.scheme)
         self.device = device
+        self.plan = device.plan
         self._loaded: Key | None = None
 
     def load(self, key: Key, seed_only: bool = False) -> None:
@@ -120,24 +120,25 @@ class DeviceTarget(Target):
 
 @contextmanager
 def connect(
-    set_name: str | Scheme,
+    set_name: str | Scheme | Plan,
     target: str = HOST,
     *,
-    options: BuildOptions = DEFAULT_BUILD,
+    options: BuildOptions = DEFAULT_OPTIONS,
+    chip: str = DEFAULT_CHIP.name,
     baud: int | None = None,
     trace: Callable[[str], None] | None = None,
     progress: Callable[[str, int, int | None], None] | None = None,
 ) -> Iterator[Target]:
-    """Open "host", "sim", "auto", a port or a pyserial URL, for a set's name or a `Scheme`."""
-    scheme = find_set(set_name).scheme if isinstance(set_name, str) else set_name
+    """Open "host", "sim", "auto", a port or a pyserial URL, for a set.
+
+    `chip` and `options` choose the simulator's firmware; a `Plan` holds its own."""
+    plan = set_name if isinstance(set_name, Plan) else plan_for(set_name, find_chip(chip), options)
     if target == HOST:
-        yield HostTarget(scheme)
+        yield HostTarget(plan.scheme)
         return
     from mqavr.device import open_device  # the host needs no serial library
 
-    with open_device(
-        scheme, target, options=options, baud=baud, trace=trace, progress=progress
-    ) as device:
+    with open_device(plan, target, baud=baud, trace=trace, progress=progress) as device:
         yield DeviceTarget(device)
 
 
@@ -151,13 +152,13 @@ def sign(
     key: SecretKey, message: MessageSource, salt: bytes | None = None, target: str = HOST
 ) -> bytes:
     """Open a target and sign one message."""
-    refuse_on_device(key.scheme.sign_refusal, target)
+    refuse_on_device(plan_for(key.scheme).sign_refusal, target)
     with connect(key.scheme, target) as signer:
         return signer.sign(key, message, salt)
 
 
 def verify(key: PublicKey, message: MessageSource, signature: bytes, target: str = HOST) -> bool:
     """Open a target and check one signature."""
-    refuse_on_device(key.scheme.verify_refusal, target)
+    refuse_on_device(plan_for(key.scheme).verify_refusal, target)
     with connect(key.scheme, target) as verifier:
         return verifier.verify(key, message, signature)

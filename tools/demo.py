@@ -7,9 +7,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from mqavr.bench.published import PUBLISHED
 from mqavr.bench.report import milliseconds, number, ratio
 from mqavr.cli.output import print_table
-from mqavr.sets import SETS
 from tools.benchmark.elliptic import COMPARISONS
 from tools.markdown import ROOT
 
@@ -44,7 +44,7 @@ def show_set(folder: Path, name: str) -> list[list[str]]:
     rows = []
     for operation, printed in (("sign", signed), ("verify", verified)):
         cycles = json.loads(printed)["cycles_core"]
-        published = getattr(SETS[name].published, operation, None)
+        published = getattr(PUBLISHED.get(name), operation, None)
         timing = [number(cycles), milliseconds(cycles), number(published), ratio(published, cycles)]
         rows.append([name, operation, *timing])
     return rows

@@ -4,14 +4,12 @@ The compilers' warnings are errors in every build, so the tests cover those."""
 
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 from mqavr.boards import DEFAULT_BOARD
-from mqavr.build import FIRMWARE, INCLUDES, BuildOptions, parameters_header
-from mqavr.device.flash_map import FlashMap
+from mqavr.build import FIRMWARE, build_library, compiler_flags, library_sources
 from mqavr.parallel import for_each_set
-from mqavr.sets import SETS
+from mqavr.plans import plan_for
 from tools.markdown import ROOT
 
 # Together these use every file of the firmware.
@@ -19,7 +17,7 @@ _SETS = (
     *("uov-ip", "uov-is", "uov-21-28", "uov01-21-28", "uov01-21-28-seed", "rainbow-15-10-10"),
     *("entts-5-20-28-seed", "mqsign-rs-46-72", "mqq-160", "dualmodems-toy", "dualmodems-toy-inner"),
 )
-_SHARED_FOLDERS = {"uov-ip": ("api", "app", "hal/xmega"), "mqsign-rs-46-72": ("api", "app")}
+_APPLICATION_SETS = ("uov-ip", "mqsign-rs-46-72")
 _NATIVE_MODULES = {
     "hfev.c": ["-DFIELD_BITS=266", "-DFIELD_TAPS=47,0", "-DLOG_DEGREE=7", "-DVINEGAR=11"],
     "reed_solomon.c": ["-DFIELD_BITS=21", "-DFIELD_TAPS=2,0", "-DPLANE_BYTES=32"],
@@ -37,27 +35,16 @@ def findings(job: str) -> str:
         flags = [f"-I{ROOT / 'sim'}", "-D_GNU_SOURCE", "--suppress=assignBoolToPointer:*/core.c"]
         native = (_check(_NATIVE_MODULES[path.name], [path]) for path in ROOT.glob("host/**/*.c"))
         return "".join([_check(flags, list(ROOT.glob("sim/**/*.c"))), *native])
-    scheme = SETS[job].scheme
-    firmware, sources = scheme.firmware(), FIRMWARE / "c"
-    files = [sources / name for name in firmware.sources]
-    files += [
-        sources / f"kernels/portable/{name.removeprefix('mqavr_')}.c" for name in firmware.kernels
-    ]
-    for folder in _SHARED_FOLDERS.get(job, ()):
-        files += (sources / folder).glob("*.c")
-    if job == "uov-ip":
-        files += [*sources.glob("*/[af]*.c"), sources / "core/public_map/compact.c"]
-        files += [
-            *(sources / "kernels/portable").glob("aes_*.c"),
-            *(ROOT / "examples").glob("*/[bs]*.c"),
-        ]
-    defines = DEFAULT_BOARD.defines(None) | FlashMap.of(scheme).defines()
-    flags = [f"-D{name}={value}" for name, value in defines.items()]
-    with tempfile.TemporaryDirectory() as folder:
-        header = parameters_header(scheme, BuildOptions(hardened=job == "uov-ip"))
-        (Path(folder) / "mqavr_params.h").write_text(header)
-        flags += ["--platform=avr8", "-D__AVR_XMEGA__", "-DPROGMEM=", f"-I{folder}", *INCLUDES]
-        return _check(flags, files)
+    plan = plan_for(job).but(portable=True, hardened=job == "uov-ip", compact=job == "uov-21-28")
+    files = [path for path in library_sources(plan) if path.suffix == ".c"]
+    if job in _APPLICATION_SETS:
+        files += [*FIRMWARE.glob("c/app/*.c"), *FIRMWARE.glob("c/hal/xmega/*.c")]
+    else:
+        files = [path for path in files if path.parent.name != "api"]
+    flags = [flag for flag in compiler_flags(plan) if flag.startswith("-I")]
+    flags += [f"-D{name}={value}" for name, value in DEFAULT_BOARD.defines(None).items()]
+    flags += ["--platform=avr8", "-D__AVR_XMEGA__", "-DPROGMEM=", f"-I{build_library(plan)}"]
+    return _check(flags, files)
 
 
 def _check(flags: list[str], files: list[Path]) -> str:

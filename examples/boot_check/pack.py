@@ -9,6 +9,7 @@ from pathlib import Path
 from intelhex import IntelHex
 
 import mqavr
+from mqavr.plans import plan_for
 
 HEADER_ADDRESS = 0x14800
 KEY_ADDRESS = 0x14A00
@@ -18,7 +19,7 @@ SALT_BYTES = 16
 def key_layout(key: mqavr.PublicKey) -> bytes:
     if key.set_name != "uov-ip":
         sys.exit(f"the boot check takes a key of uov-ip, not of {key.set_name}")
-    return key.scheme.device_public(key.data)
+    return plan_for(key.scheme).device_public(key.data)
 
 
 def key_hash(args: argparse.Namespace) -> None:

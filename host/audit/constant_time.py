@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from mqavr.audit.source_lines import describe
-from mqavr.build import BuildOptions
 from mqavr.device import Device, build_firmware, open_device
 from mqavr.device.eeprom_image import RECORD_ADDRESSES
 from mqavr.device.flash_map import FlashMap
 from mqavr.device.key_loader import Derived
 from mqavr.errors import InputError
+from mqavr.plans import Plan
 from mqavr.samples import sample, sample_keys
-from mqavr.schemes.base import SEED_BYTES, Scheme
+from mqavr.schemes.base import SEED_BYTES
 from mqavr.serial_client.protocol import RANDOM_BYTES
 from mqavr.simulator.taint import Place, SecretByte, Site, SiteKind, TaintTracker
 
@@ -50,12 +50,12 @@ class Report:
     first_attempt_cycles: int = 0
 
 
-def audit(scheme: Scheme, options: BuildOptions) -> Report:
+def audit(plan: Plan) -> Report:
     """Follow every way in which the simulated device signs with this set."""
-    if scheme.sign_refusal:
-        raise InputError(scheme.sign_refusal)
-    with open_device(scheme, options=options) as device:
-        auditor = _Auditor(device, options)
+    if plan.sign_refusal:
+        raise InputError(plan.sign_refusal)
+    with open_device(plan) as device:
+        auditor = _Auditor(device)
         auditor.compare_times()
         for path, follow in auditor.paths():
             auditor.report.paths.append(path)
@@ -64,14 +64,14 @@ def audit(scheme: Scheme, options: BuildOptions) -> Report:
 
 
 class _Auditor:
-    def __init__(self, device: Device, options: BuildOptions) -> None:
+    def __init__(self, device: Device) -> None:
         assert device.simulator
         self._device, self._simulator, self._scheme = device, device.simulator, device.scheme
-        self._options = options
-        self._entry = "mqavr_sign_twice" if options.hardened else "mqavr_sign_digest"
+        self._plan = device.plan
+        self._entry = "mqavr_sign_twice" if self._plan.options.hardened else "mqavr_sign_digest"
         self._key = sample_keys(self._scheme.name)[0]
         self._case = sample(self._scheme)
-        self._slots = FlashMap.of(self._scheme)
+        self._slots = FlashMap.of(self._plan)
         self._sites: set[Site] = set()
         self._residue: set[tuple[str, SecretByte]] = set()
         self.report = Report(self._scheme.name)
@@ -93,9 +93,9 @@ class _Auditor:
 
     def paths(self) -> Iterator[tuple[str, Callable[[], None]]]:
         yield "loaded key", lambda: self._sign("host")
-        if self._scheme.secret_flash_optional:
+        if self._plan.secret_flash_optional:
             yield "seed only", lambda: self._sign("none")
-        if self._scheme.can_prepare and not self._options.hardened:
+        if self._plan.can_prepare and not self._plan.options.hardened:
             yield "offline/online", self._sign_online
         yield "provisioned key", self._sign_provisioned
 
@@ -103,7 +103,7 @@ class _Auditor:
         report, symbols = self.report, self._simulator.symbols
         addresses = [site.address for site in self._sites]
         addresses += [byte.writer for _, byte in self._residue]
-        places = describe(build_firmware(self._scheme, self._options), symbols, addresses)
+        places = describe(build_firmware(self._plan), symbols, addresses)
         for kind, address in sorted(self._sites):
             function = symbols.function_at(address).name
             if kind == SiteKind.DECLASSIFY:

@@ -12,6 +12,7 @@ from mqavr.build import BuildOptions
 from mqavr.device import build_firmware, open_device
 from mqavr.gf import Elements
 from mqavr.kat import flip_first_bit
+from mqavr.plans import plan_for
 from mqavr.samples import sample, sample_keys
 from mqavr.schemes.base import Scheme
 from mqavr.serial_client.framing import Frame, Splitter
@@ -118,7 +119,7 @@ def attack_signing(scheme: Scheme, options: BuildOptions, plan: Plan) -> Tally:
     (secret, public), case = sample_keys(scheme.name), sample(scheme)
     genuine = scheme.sign(secret.data, [case.message], case.salt)
     vinegar = scheme.vinegar_of(secret.data, genuine)
-    seed = scheme.device_secret(secret.data).seed
+    seed = plan_for(scheme).device_secret(secret.data).seed
     pieces = [seed[i : i + _SEED_PIECE_BYTES] for i in range(len(seed) - _SEED_PIECE_BYTES + 1)]
 
     def judge(reply: Frame | None, line: bytes) -> Outcome:
@@ -140,7 +141,7 @@ def attack_signing(scheme: Scheme, options: BuildOptions, plan: Plan) -> Tally:
         valid = scheme.verify(public.data, [case.message], signature)
         return Outcome.OTHER_VINEGAR if valid else Outcome.WRONG
 
-    with open_device(scheme, options=options) as device:
+    with open_device(plan_for(scheme, options=options)) as device:
         assert device.simulator
         device.load_secret(secret.data, secret.key_id)
         device.simulator.process.ask("capture", device.simulator.symbol("command_sign"))
@@ -163,7 +164,7 @@ def attack_verification(scheme: Scheme, options: BuildOptions, plan: Plan) -> Ta
             Outcome.UNCHANGED if reply.code == Status.OK and verdict == b"\1" else Outcome.REFUSED
         )
 
-    with open_device(scheme, options=options) as device:
+    with open_device(plan_for(scheme, options=options)) as device:
         assert device.simulator
         device.load_public(public.data, public.key_id)
         device.verify([case.message], forged)  # the key's checksum is checked once
@@ -201,7 +202,9 @@ def _run(
         if outcome not in HARMLESS:
             escapes.append((fault, outcome))
     addresses = [fault.address for fault, _ in escapes]
-    where = describe(build_firmware(scheme, options), simulator.symbols, addresses)
+    where = describe(
+        build_firmware(plan_for(scheme, options=options)), simulator.symbols, addresses
+    )
     tally.escapes = [
         (fault.kind, outcome, f"{where[fault.address]} at {fault.address:#x}")
         for fault, outcome in escapes

@@ -7,21 +7,21 @@ from statistics import fmean
 
 from mqavr.bench.figures import Figures
 from mqavr.bench.footprint import library_ram
-from mqavr.build import BuildOptions, code_sizes
+from mqavr.build import code_sizes
 from mqavr.errors import DeviceError
 from mqavr.keys import PublicKey, SecretKey
+from mqavr.plans import DEFAULT_OPTIONS, Plan
 from mqavr.samples import Sample, sample, sample_keys
-from mqavr.schemes.base import KEY_REGION_BYTES, Progress, Scheme, no_progress
-from mqavr.sets import find_set
-from mqavr.targets import DEFAULT_BUILD, SIMULATOR, Cost, DeviceTarget, HostTarget, connect
+from mqavr.schemes.base import Progress, no_progress
+from mqavr.targets import SIMULATOR, Cost, DeviceTarget, HostTarget, connect
 
 KEYS = 2
 MESSAGES_PER_KEY = 8
 
-_BUILDS = {
-    "portable": BuildOptions(portable=True),
-    "hardened": BuildOptions(hardened=True),
-    "compact": BuildOptions(compact=True),
+_MORE_BUILDS = {
+    "uov-ip": ("hardened",),
+    "uov-21-28": ("compact",),
+    "uov-21-28-seed": ("hardened", "compact"),
 }
 _RETRY_MARGIN = 1.02
 """An attempt takes constant time, so a signature this much above the fastest needed another."""
@@ -38,47 +38,43 @@ class Case:
     retried: bool = False
 
 
-def other_builds(name: str) -> dict[str, tuple[Scheme, BuildOptions]]:
+def other_builds(plan: Plan) -> dict[str, Plan]:
     """What the benchmark measures beside a set's default build."""
-    row = find_set(name)
-    variants = {build: (row.scheme, _BUILDS[build]) for build in ("portable", *row.builds)}
-    if row.scheme.can_cache:
-        variants["cached"] = (row.scheme.with_cache(KEY_REGION_BYTES), DEFAULT_BUILD)
+    labels = ("portable", *_MORE_BUILDS.get(plan.name, ()))
+    variants = {label: plan.but(None, **{label: True}) for label in labels}
+    if plan.offers_cache:
+        variants["cached"] = plan.but(cache=plan.room.key_flash)
     return variants
 
 
 def measure_set(
-    name: str,
+    plan: Plan,
     target: str = SIMULATOR,
     *,
-    options: BuildOptions = DEFAULT_BUILD,
-    cache: int | None = None,
     baud: int | None = None,
     trace: Callable[[str], None] | None = None,
     progress: Progress = no_progress,
 ) -> Figures:
     """Run the benchmark for one set. Only the simulator adds RAM, code and the other builds."""
-    row = find_set(name)
-    scheme = row.scheme.with_cache(cache) if cache else row.scheme
-    benchmark = _Benchmark(scheme, progress)
+    benchmark = _Benchmark(plan, progress)
 
     @contextmanager
-    def opened(variant: Scheme, build: BuildOptions) -> Iterator[DeviceTarget]:
-        with connect(variant, target, options=build, baud=baud, trace=trace) as device:
+    def opened(variant: Plan) -> Iterator[DeviceTarget]:
+        with connect(variant, target, baud=baud, trace=trace) as device:
             assert isinstance(device, DeviceTarget)
             yield device
 
-    with opened(scheme, options) as device:
+    with opened(plan) as device:
         benchmark.measure(device)
     if target != SIMULATOR:
         return benchmark.figures
-    benchmark.measure_flash(options)
-    if options != DEFAULT_BUILD or cache:
+    benchmark.measure_flash()
+    if plan.options != DEFAULT_OPTIONS:
         return benchmark.figures
 
-    variants = other_builds(name)
+    variants = other_builds(plan)
     for label, variant in variants.items():
-        with opened(*variant) as device:
+        with opened(variant) as device:
             benchmark.measure_variant(device, label)
     if "compact" in variants:
         benchmark.measure_compact_footprint()
@@ -88,8 +84,9 @@ def measure_set(
 class _Benchmark:
     """Collects the figures of one set, from the main build and then from the others."""
 
-    def __init__(self, scheme: Scheme, progress: Progress = no_progress) -> None:
-        self.scheme = scheme
+    def __init__(self, plan: Plan, progress: Progress = no_progress) -> None:
+        self.plan = plan
+        self.scheme = scheme = plan.scheme
         self._progress = progress
         self._cases = [
             Case(*sample_keys(scheme.name, index // MESSAGES_PER_KEY), sample(scheme, index))
@@ -101,24 +98,24 @@ class _Benchmark:
     def measure(self, target: DeviceTarget) -> None:
         """Time everything that the device can do with this set."""
         self.figures.baud = target.device.info().baud
-        if self.scheme.sign_refusal:
+        if self.plan.sign_refusal:
             self._sign_on_host()
         else:
             self._sign(target)
-            if self.scheme.streamed_key_bytes and not self.scheme.secret_flash_bytes:
+            if self.plan.streamed_key_bytes and not self.plan.secret_flash_bytes:
                 self._rate_the_stream(target)
-            if self.scheme.can_prepare and not target.device.info().hardened:
+            if self.plan.can_prepare and not target.device.info().hardened:
                 self._sign_online(target)
-            if self.scheme.secret_flash_optional:
+            if self.plan.secret_flash_optional:
                 self._sign_from_seed(target)
-        if not self.scheme.verify_refusal:
+        if not self.plan.verify_refusal:
             self._verify(target)
 
     def measure_variant(self, target: DeviceTarget, label: str) -> None:
         """Time another build, on the first message of each key that `measure` signed at once."""
         operations = (
-            ("sign", self.scheme.sign_refusal, _sign_again),
-            ("verify", self.scheme.verify_refusal, _verify),
+            ("sign", self.plan.sign_refusal, _sign_again),
+            ("verify", self.plan.verify_refusal, _verify),
         )
         for operation, refusal, perform in operations:
             if refusal:
@@ -135,26 +132,26 @@ class _Benchmark:
 
     def measure_compact_footprint(self) -> None:
         """As the papers count: the library alone, linked for one operation."""
-        figures, options = self.figures, _BUILDS["compact"]
-        sizes = code_sizes(self.scheme, options)
+        figures, plan = self.figures, self.plan.but(compact=True)
+        sizes = code_sizes(plan)
         figures.sign_compact_code_bytes, figures.verify_compact_code_bytes = (
             sizes.sign,
             sizes.verify,
         )
-        figures.sign_compact_ram = library_ram(self.scheme, options, signing=True)
-        figures.verify_compact_ram = library_ram(self.scheme, options, signing=False)
+        figures.sign_compact_ram = library_ram(plan, signing=True)
+        figures.verify_compact_ram = library_ram(plan, signing=False)
 
-    def measure_flash(self, options: BuildOptions) -> None:
+    def measure_flash(self) -> None:
         """Size the library, and the keys as the kernels lay them out."""
-        figures, scheme = self.figures, self.scheme
-        sizes = code_sizes(scheme, options)
+        figures, plan = self.figures, self.plan
+        sizes = code_sizes(plan)
         figures.code_bytes = sizes.both
-        if not scheme.sign_refusal:
+        if not plan.sign_refusal:
             figures.sign_code_bytes, figures.sign_core_code_bytes = sizes.sign, sizes.sign_core
-            figures.sign_key_flash_bytes = scheme.secret_flash_bytes
-        if not scheme.verify_refusal:
+            figures.sign_key_flash_bytes = plan.secret_flash_bytes
+        if not plan.verify_refusal:
             figures.verify_code_bytes = sizes.verify
-            stored = 0 if scheme.public_streamed else scheme.public_layout_bytes
+            stored = 0 if plan.public_streamed else plan.public_layout_bytes
             figures.verify_key_flash_bytes = stored
 
     def _sign_on_host(self) -> None:
@@ -191,7 +188,7 @@ class _Benchmark:
             cycles = _sign_again(target, self._one_case_per_key()[-1]).cycles_core
             profile = simulator.profile()
             cycles -= profile["mqavr_gf_lu_factor"] + profile["mqavr_gf_lu_solve"]
-            self.figures.sign_per_streamed_byte = round(cycles / self.scheme.streamed_key_bytes, 1)
+            self.figures.sign_per_streamed_byte = round(cycles / self.plan.streamed_key_bytes, 1)
 
     def _sign_online(self, target: DeviceTarget) -> None:
         offline, costs = [], []

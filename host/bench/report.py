@@ -3,9 +3,11 @@
 from dataclasses import asdict, dataclass, field
 
 from mqavr.bench.figures import Figures
+from mqavr.bench.floors import floors
+from mqavr.bench.goals import limits
+from mqavr.bench.published import PUBLISHED
 from mqavr.boards import CPU_HZ
-from mqavr.schemes.base import KEY_REGION_BYTES
-from mqavr.sets import SETS
+from mqavr.plans import plan_for
 
 HEADINGS = (
     "Set",
@@ -92,23 +94,23 @@ def ratio(numerator: int | None, denominator: int | None) -> str:
 
 def goals(figures: Figures) -> dict[str, Goal]:
     """The set's targets, by the name of the figure."""
-    targets = SETS[figures.set].targets
+    targets = limits(plan_for(figures.set))
     return {name: Goal(name, limit, getattr(figures, name)) for name, limit in targets.items()}
 
 
 def as_object(figures: Figures) -> dict[str, object]:
     """Everything about a set, for `bench --json`."""
-    row = SETS[figures.set]
+    plan = plan_for(figures.set)
     return {
         **asdict(figures),
-        "published": asdict(row.published) if row.published else None,
-        "floors": dict(row.scheme.floors()),
+        "published": asdict(PUBLISHED[plan.name]) if PUBLISHED.get(plan.name) else None,
+        "floors": dict(floors(plan)),
         "targets": {
             name: {"limit": goal.limit, "met": goal.met} for name, goal in goals(figures).items()
         },
-        "note": row.scheme.device_note,
-        "sign_refusal": row.scheme.sign_refusal,
-        "verify_refusal": row.scheme.verify_refusal,
+        "note": plan.device_note,
+        "sign_refusal": plan.sign_refusal,
+        "verify_refusal": plan.verify_refusal,
     }
 
 
@@ -122,15 +124,15 @@ def lines(figures: Figures) -> list[Line]:
 
 def _main_line(operation: str, figures: Figures, goal: dict[str, Goal]) -> Line:
     """The default build's figures, with the floor or else why the device refuses."""
-    row, core = SETS[figures.set], f"{operation}_core"
-    refusal = getattr(row.scheme, f"{operation}_refusal")
+    plan, core = plan_for(figures.set), f"{operation}_core"
+    refusal = getattr(plan, f"{operation}_refusal")
     return Line(
         figures.set,
         operation,
         getattr(figures, core),
         portable=getattr(figures, f"{core}_portable"),
-        published=getattr(row.published, operation, None),
-        floor=None if refusal else row.scheme.floors().get(core),
+        published=getattr(PUBLISHED.get(plan.name), operation, None),
+        floor=None if refusal else floors(plan).get(core),
         goal=goal.get(core),
         ram=getattr(figures, f"{operation}_ram"),
         code=getattr(figures, f"{operation}_code_bytes"),
@@ -140,14 +142,14 @@ def _main_line(operation: str, figures: Figures, goal: dict[str, Goal]) -> Line:
 
 
 def _sign(figures: Figures, goal: dict[str, Goal]) -> Line:
-    row = SETS[figures.set]
+    plan = plan_for(figures.set)
     line = _main_line("sign", figures, goal)
     line.goal = line.goal or goal.get("sign_first_attempt")
-    if row.scheme.sign_refusal:
+    if plan.sign_refusal:
         return line
-    if row.scheme.device_note:
+    if plan.device_note:
         line.operation += " (*)"
-        line.notes.append(row.scheme.device_note)
+        line.notes.append(plan.device_note)
     if figures.sign_retried:
         line.notes.append(
             f"{figures.sign_retried} of {figures.messages} retried, "
@@ -166,7 +168,7 @@ def _sign(figures: Figures, goal: dict[str, Goal]) -> Line:
 def _other_signing(figures: Figures, goal: dict[str, Goal]) -> list[Line]:
     def line(operation: str, name: str, ram: int | None, *notes: str) -> Line:
         made = Line(figures.set, operation, getattr(figures, name), ram=ram, notes=[*notes])
-        made.floor, made.goal = SETS[figures.set].scheme.floors().get(name), goal.get(name)
+        made.floor, made.goal = floors(plan_for(figures.set)).get(name), goal.get(name)
         return made
 
     latency = f"{milliseconds(figures.sign_online_total)} ms with hashing"
@@ -194,24 +196,24 @@ def _other_builds(operation: str, figures: Figures, goal: dict[str, Goal]) -> li
             code=getattr(figures, f"{prefix}_code_bytes", None),
             notes=_size_goals(prefix, goal),
         )
-        scheme = SETS[figures.set].scheme
+        plan = plan_for(figures.set)
         if label == "cached":
-            scheme = scheme.with_cache(KEY_REGION_BYTES)
+            plan = plan.but(cache=plan.room.key_flash)
             signing = operation == "sign"
-            line.key = scheme.secret_flash_bytes if signing else scheme.public_layout_bytes
-        line.floor = scheme.floors()[f"{operation}_core"] * (2 if label == "hardened" else 1)
+            line.key = plan.secret_flash_bytes if signing else plan.public_layout_bytes
+        line.floor = floors(plan)[f"{operation}_core"] * (2 if label == "hardened" else 1)
         found.append(line)
     return found
 
 
 def _verify(figures: Figures, goal: dict[str, Goal]) -> Line:
-    row = SETS[figures.set]
+    plan = plan_for(figures.set)
     line = _main_line("verify", figures, goal)
-    if row.scheme.verify_refusal:
+    if plan.verify_refusal:
         return line
-    if row.scheme.public_streamed or row.scheme.signature_streamed:
+    if plan.public_streamed or plan.signature_streamed:
         line.operation += " (*)"
-        line.notes.append(f"{'key' if row.scheme.public_streamed else 'signature'} streamed")
+        line.notes.append(f"{'key' if plan.public_streamed else 'signature'} streamed")
     if figures.verify_key_check:
         line.notes.append(f"key check {number(figures.verify_key_check)} cycles")
     if figures.verify_wire_seconds:

@@ -13,6 +13,7 @@ from mqavr.errors import InputError, MqavrError
 
 COMMANDS = {
     "sets": "list the parameter sets",
+    "chips": "list the chips",
     "keygen": "make a key pair",
     "sign": "sign a file",
     "verify": "check a signature",

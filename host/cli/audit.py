@@ -9,18 +9,20 @@ from mqavr.audit.constant_time import BOUNDED_BY_CONSTRUCTION, Report, audit
 from mqavr.cli import options
 from mqavr.cli.output import print_json
 from mqavr.parallel import for_each_set
+from mqavr.plans import plan_for
 from mqavr.sets import SETS, find_set
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("sets", metavar="SET", nargs="*", help="default: all that sign on a device")
     options.add_build(parser)
+    options.add_chip(parser)
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
     names = list(dict.fromkeys(find_set(name).name for name in args.sets))
-    names = names or [name for name, row in SETS.items() if not row.scheme.sign_refusal]
+    names = names or [name for name in SETS if plan_for(name, options.chosen_chip(args)).can_sign]
     reports = {}
     for report in for_each_set(functools.partial(_audit, args), names):
         reports[report.set] = report
@@ -32,7 +34,7 @@ def run(args: Namespace) -> int:
 
 
 def _audit(args: Namespace, name: str) -> Report:
-    return audit(options.with_cache(args, SETS[name].scheme), options.build_options(args))
+    return audit(options.chosen_plan(args, name))
 
 
 def _print(report: Report, in_full: bool) -> None:

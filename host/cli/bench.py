@@ -41,10 +41,8 @@ def run(args: Namespace) -> int:
 def _measure(args: Namespace, name: str) -> Figures:
     with progress_bar(unit="message") as bar:
         return measure_set(
-            name,
+            options.target_plan(args, name),
             args.target,
-            options=options.target_build(args),
-            cache=args.cache,
             baud=args.baud,
             trace=note if args.trace else None,
             progress=bar.of(name),

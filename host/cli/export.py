@@ -19,6 +19,7 @@ def configure(parser: ArgumentParser) -> None:
     form.add_argument("--layout", action="store_true", help="a public key as that library reads it")
     parser.add_argument("--name", help="with --c: the function (default: load_public_key or so)")
     options.add_cache(parser)
+    options.add_chip(parser)
     parser.add_argument("--expanded", action="store_true", help="the expanded raw form")
     parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True)
     options.add_force(parser, "an existing file")
@@ -32,11 +33,11 @@ def run(args: Namespace) -> int:
         raise InputError(
             "--expanded goes with --raw, --name with --c, --cache with --c or --layout"
         )
-    scheme, private = options.with_cache(args, key.scheme), key.kind == "secret"
+    plan, private = options.chosen_plan(args, key.scheme), key.kind == "secret"
     if args.c:
-        content, private = key_source(key, scheme, args.name).encode(), source_is_secret(key)
+        content, private = key_source(key, plan, args.name).encode(), source_is_secret(key, plan)
     else:
-        content = public_layout(key, scheme) if args.layout else key.to_raw(args.expanded)
+        content = public_layout(key, plan) if args.layout else key.to_raw(args.expanded)
     write_files(Output(args.output, content, private=private), force=args.force)
     note(f"wrote {args.output}: {key.kind} key of {key.set_name}, {len(content):,} bytes")
     return 0

@@ -39,17 +39,15 @@ def run(args: Namespace) -> int:
     for key in keys:
         if key.kind == "public":
             scheme = scheme.for_public_key(key.key)
-    scheme = options.with_cache(args, scheme)
-    build = options.build_options(args)
+    plan = options.chosen_plan(args, scheme)
     if args.hex is None:
         lines = flash_board(
-            scheme,
+            plan,
             board,
             keys,
             programmer=args.programmer,
             port=args.port,
             baud=args.baud,
-            options=build,
             lock=args.lock,
             force=args.force,
             keep_key=args.keep_key,
@@ -58,9 +56,7 @@ def run(args: Namespace) -> int:
     elif args.programmer or args.port or args.lock or args.dry_run:
         raise InputError("--hex runs no avrdude; leave out --programmer, --port, --lock, --dry-run")
     else:
-        paths = write_hex(
-            scheme, board, keys, args.hex, options=build, baud=args.baud, force=args.force
-        )
+        paths = write_hex(plan, board, keys, args.hex, baud=args.baud, force=args.force)
         lines = [f"wrote {path}" for path in paths]
     print("\n".join(lines))
     return 0

@@ -21,7 +21,7 @@ def run(args: Namespace) -> int:
         names = options.chosen_sets(args, bar)
     failed = 0
     for name, problems in for_each_set(functools.partial(_check, args), names):
-        verdict = "FAILED" if problems else "ok" + _limits(name, args.target)
+        verdict = "FAILED" if problems else "ok" + _limits(args, name)
         print(f"{name:<{max(map(len, names))}}  {verdict}", *problems, sep="\n    ", flush=True)
         failed += bool(problems)
     print(f"{len(names) - failed} of {len(names)} sets match on {args.target}")
@@ -33,7 +33,6 @@ def _check(args: Namespace, name: str) -> tuple[str, list[str]]:
         return name, kat.check(target, kat.known_answers(name))
 
 
-def _limits(name: str, target: str) -> str:
-    return (
-        " (the device only verifies)" if target != HOST and SETS[name].scheme.sign_refusal else ""
-    )
+def _limits(args: Namespace, name: str) -> str:
+    signs = args.target == HOST or options.chosen_plan(args, name).can_sign
+    return "" if signs else " (the device only verifies)"

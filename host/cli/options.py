@@ -5,10 +5,11 @@ from argparse import ArgumentParser, Namespace
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
-from mqavr.build import BuildOptions
+from mqavr.chips import CHIPS, DEFAULT_CHIP, Chip, find_chip
 from mqavr.cli.output import ProgressBar, note
 from mqavr.errors import InputError
 from mqavr.keys import rawtext
+from mqavr.plans import BuildOptions, Plan, plan_for
 from mqavr.schemes.base import Scheme
 from mqavr.sets import SETS, find_set
 from mqavr.targets import HOST, SIMULATOR, Target, connect
@@ -56,36 +57,49 @@ def add_cache(parser: ArgumentParser) -> None:
     )
 
 
-def with_cache(args: Namespace, scheme: Scheme) -> Scheme:
-    return scheme.with_cache(args.cache) if args.cache else scheme
+def add_chip(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--chip", metavar="NAME", help=f"{', '.join(CHIPS)} (default: {DEFAULT_CHIP.name})"
+    )
+
+
+def chosen_chip(args: Namespace) -> Chip:
+    name = getattr(args, "chip", None)
+    return DEFAULT_CHIP if name is None else find_chip(name)
 
 
 def build_options(args: Namespace) -> BuildOptions:
-    return BuildOptions(portable=args.portable, hardened=args.hardened, compact=args.compact)
+    """Those of the build options that the command has."""
+    names = ("portable", "hardened", "compact", "verify_only", "cache", "check_bits")
+    return BuildOptions(**{name: getattr(args, name) for name in names if getattr(args, name, 0)})
+
+
+def chosen_plan(args: Namespace, scheme: Scheme | str) -> Plan:
+    return plan_for(scheme, chosen_chip(args), build_options(args))
 
 
 def add_target(parser: ArgumentParser) -> None:
     """For commands that run anywhere."""
     _add_link(parser, SIMULATOR, f"host (the Python reference), sim (default), {_PORT_HELP}")
     add_build(parser)
+    add_chip(parser)
 
 
-def target_build(args: Namespace) -> BuildOptions:
-    if build_options(args) != BuildOptions() and args.target != SIMULATOR:
+def target_plan(args: Namespace, scheme: Scheme | str) -> Plan:
+    if (args.portable or args.hardened or args.compact) and args.target != SIMULATOR:
         raise InputError(
             "--portable, --hardened and --compact choose the build for --target sim; "
             "a board gets them from `mqavr flash`"
         )
-    return build_options(args)
+    return chosen_plan(args, scheme)
 
 
 def open_target(
     args: Namespace, scheme: Scheme, bar: ProgressBar
 ) -> AbstractContextManager[Target]:
     return connect(
-        with_cache(args, scheme),
+        target_plan(args, scheme),
         args.target,
-        options=target_build(args),
         baud=args.baud,
         trace=note if args.trace else None,
         progress=bar.from_device,
@@ -108,7 +122,7 @@ def open_token(
     from mqavr.device import open_device
 
     return open_device(
-        scheme,
+        None if scheme is None else chosen_plan(args, scheme),
         args.target,
         baud=args.baud,
         trace=note if args.trace else None,

@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 
 from mqavr.cli import options, output
 from mqavr.samples import sample, sample_keys
-from mqavr.sets import find_set
 from mqavr.targets import SIMULATOR, DeviceTarget, connect, refuse_on_device, sign
 
 
@@ -12,17 +11,19 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("set", metavar="SET", help="a name from `mqavr sets`")
     parser.add_argument("operation", choices=["sign", "verify"])
     options.add_build(parser)
+    options.add_chip(parser)
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
-    scheme = options.with_cache(args, find_set(args.set).scheme)
+    plan = options.chosen_plan(args, args.set)
+    scheme = plan.scheme
     signing = args.operation == "sign"
-    refuse_on_device(scheme.sign_refusal if signing else scheme.verify_refusal, SIMULATOR)
+    refuse_on_device(plan.sign_refusal if signing else plan.verify_refusal, SIMULATOR)
     secret, public = sample_keys(scheme.name)
     case = sample(scheme)
 
-    with connect(scheme, SIMULATOR, options=options.build_options(args)) as chip:
+    with connect(plan, SIMULATOR) as chip:
         assert isinstance(chip, DeviceTarget) and chip.device.simulator
         chip.load(secret if signing else public)
         chip.device.simulator.start_profile()

@@ -23,9 +23,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     key = SecretKey.load(args.key)
-    refuse_on_device(key.scheme.sign_refusal, args.target)
-    scheme = options.with_cache(args, key.scheme)
-    with progress_bar() as bar, options.open_token(args, scheme, bar) as device:
+    refuse_on_device(options.chosen_plan(args, key.scheme).sign_refusal, args.target)
+    with progress_bar() as bar, options.open_token(args, key.scheme, bar) as device:
         device.provision(key.data, key.key_id, force=args.force, derived=args.derived)
     print(f"provisioned {device.port}: {key.set_name}, key id {key.key_id.hex()}")
     return 0

@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from mqavr.chips import DEFAULT_CHIP, find_chip
 from mqavr.cli import options
 from mqavr.cli.output import note
-from mqavr.sdk import MCUS, SdkOptions, write_sdk
+from mqavr.sdk import MCUS, write_sdk
 from mqavr.sets import find_set
 
 
@@ -21,18 +22,13 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     chosen = find_set(args.set)
-    build = SdkOptions(
-        args.mcu.lower(),
-        args.verify_only,
-        args.boot_section,
-        args.portable,
-        args.hardened,
-        args.compact,
-    )
-    paths = write_sdk(options.with_cache(args, chosen.scheme), args.out, build, force=args.force)
+    chip = find_chip(args.mcu)
+    # Keys are exported for the default chip, and this library must read them.
+    plan = options.chosen_plan(args, chosen.scheme).but(chip, layout_of=DEFAULT_CHIP)
+    paths = write_sdk(plan, args.out, args.boot_section, force=args.force)
     if chosen.status != "recommended":
         note(f"warning: {chosen.name} is for research: {chosen.security}")
-    if chosen.scheme.sign_refusal and not args.verify_only:
-        note(f"this library only verifies: {chosen.scheme.sign_refusal}")
+    if plan.sign_refusal and not args.verify_only:
+        note(f"this library only verifies: {plan.sign_refusal}")
     note(f"wrote {', '.join(path.name for path in paths)} to {args.out}")
     return 0

@@ -4,24 +4,27 @@ from argparse import ArgumentParser, Namespace
 
 from mqavr.cli import options
 from mqavr.cli.output import print_json, print_table
-from mqavr.schemes.base import Scheme
+from mqavr.plans import Plan, plan_for
 from mqavr.sets import SETS, ParameterSet
 
 
 def configure(parser: ArgumentParser) -> None:
+    options.add_chip(parser)
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
+    chip = options.chosen_chip(args)
+    rows = [(row, plan_for(row.scheme, chip)) for row in SETS.values()]
     if args.json:
-        print_json([_as_object(row) for row in SETS.values()])
+        print_json([_as_object(*each) for each in rows])
         return 0
     headings = ["set", "status", "secret", "public", "signature", "device", "security"]
-    print_table([headings, *map(_as_cells, SETS.values())], right_aligned=range(2, 5))
+    print_table([headings, *(_as_cells(*each) for each in rows)], right_aligned=range(2, 5))
     return 0
 
 
-def _as_object(row: ParameterSet) -> dict[str, object]:
+def _as_object(row: ParameterSet, plan: Plan) -> dict[str, object]:
     scheme = row.scheme
     return {
         "name": row.name,
@@ -31,23 +34,23 @@ def _as_object(row: ParameterSet) -> dict[str, object]:
         "pk_bytes": scheme.public_bytes,
         "sig_bytes": scheme.signature_bytes,
         "salt_bytes": scheme.salt_bytes,
-        "device": _abilities(scheme),
-        "sign_refusal": scheme.sign_refusal,
-        "verify_refusal": scheme.verify_refusal,
+        "device": _abilities(plan),
+        "sign_refusal": plan.sign_refusal,
+        "verify_refusal": plan.verify_refusal,
     }
 
 
-def _as_cells(row: ParameterSet) -> list[str]:
+def _as_cells(row: ParameterSet, plan: Plan) -> list[str]:
     scheme = row.scheme
     sizes = (scheme.secret_bytes, scheme.public_bytes, scheme.signature_bytes)
-    abilities = " ".join(_abilities(scheme)) or "-"
+    abilities = " ".join(_abilities(plan)) or "-"
     return [row.name, row.status, *(f"{size:,}" for size in sizes), abilities, row.security]
 
 
-def _abilities(scheme: Scheme) -> list[str]:
+def _abilities(plan: Plan) -> list[str]:
     able = {
-        "sign": not scheme.sign_refusal,
-        "verify": not scheme.verify_refusal,
-        "prepare": scheme.can_prepare,
+        "sign": plan.can_sign,
+        "verify": not plan.verify_shortfall(),
+        "prepare": plan.can_prepare,
     }
     return [name for name in able if able[name]]

@@ -69,8 +69,9 @@ def _sign_with_key(
     scheme = key.scheme
     if args.pk is not None:
         raise InputError("--pk is for signing with the device's own key; leave it or KEY.sk out")
-    refuse_on_device(scheme.sign_refusal, args.target)
-    if args.online and not scheme.can_prepare:
+    plan = options.target_plan(args, scheme)
+    refuse_on_device(plan.sign_refusal, args.target)
+    if args.online and not plan.offers_prepare:
         raise InputError(f"{scheme.name} has no offline/online signing; see `mqavr sets`")
     if args.online and args.target == HOST:
         raise InputError("--online needs a device; use --target sim or a port")

@@ -8,7 +8,6 @@ from mqavr.cli import options
 from mqavr.cli.output import note
 from mqavr.device import build_firmware
 from mqavr.errors import InputError
-from mqavr.sets import find_set
 from mqavr.simulator import Simulator
 
 _GDB_PORT = 1234
@@ -34,9 +33,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if (args.set is None) == (args.elf is None):
         raise InputError("name either a SET or --elf FILE")
-    elf = args.elf or build_firmware(
-        options.with_cache(args, find_set(args.set).scheme), options.build_options(args)
-    )
+    elf = args.elf or build_firmware(options.chosen_plan(args, args.set))
     gdb_port = _GDB_PORT if args.gdb and args.gdb_port is None else args.gdb_port
     with (
         Simulator(

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 
 from mqavr.boards import BOARDS, CPU_HZ, baud_registers
-from mqavr.build import BuildOptions
 from mqavr.device.device import Device
-from mqavr.device.firmware import DEFAULT_OPTIONS, build_firmware
+from mqavr.device.firmware import build_firmware
 from mqavr.device.key_loader import Reporter
 from mqavr.errors import DeviceError, InputError
-from mqavr.schemes.base import Scheme
+from mqavr.plans import Plan, plan_for
 from mqavr.serial_client import Client, DeviceReset, Link, Port, Trace, find_port
 from mqavr.serial_client.link import Timing
 from mqavr.sets import SETS
@@ -21,59 +20,57 @@ _WORST_CYCLES_PER_KEY_BYTE = 1000
 _WORST_CYCLES_PER_SIGNATURE_BYTE = 5000
 
 
-def work_seconds(scheme: Scheme) -> float:
+def work_seconds(plan: Plan) -> float:
     """A generous bound on one computation, with portable kernels and several retries."""
-    key_bytes = max(*scheme.raw_public_sizes(), scheme.public_layout_bytes)
+    key_bytes = max(*plan.scheme.raw_public_sizes(), plan.public_layout_bytes)
     cycles = key_bytes * _WORST_CYCLES_PER_KEY_BYTE
-    return (cycles + scheme.signature_bytes * _WORST_CYCLES_PER_SIGNATURE_BYTE) / CPU_HZ
+    return (cycles + plan.scheme.signature_bytes * _WORST_CYCLES_PER_SIGNATURE_BYTE) / CPU_HZ
 
 
 def _no_report(what: str, done: int, total: int | None) -> None:
     """Discard a progress report."""
 
 
-def _agree_on_set(scheme: Scheme | None, running: str, port: str) -> Scheme:
-    if scheme is None:
+def _agree_on_set(plan: Plan | None, running: str, port: str) -> Plan:
+    if plan is None:
         if running not in SETS:
             raise DeviceError(
                 f"the device on {port} runs the unknown set {running}; "
                 "update mqavr, or replace the firmware with: mqavr flash"
             )
-        return SETS[running].scheme
-    if running != scheme.name:
+        return plan_for(running)
+    if running != plan.name:
         raise DeviceError(
-            f"the device on {port} runs {running}, not {scheme.name}; "
-            f"replace the firmware with: mqavr flash {scheme.name}"
+            f"the device on {port} runs {running}, not {plan.name}; "
+            f"replace the firmware with: mqavr flash {plan.name}"
         )
-    return scheme
+    return plan
 
 
 @contextmanager
 def open_device(
-    scheme: Scheme | None,
+    plan: Plan | None,
     target: str = "sim",
     *,
-    options: BuildOptions = DEFAULT_OPTIONS,
     baud: int | None = None,
     trace: Trace | None = None,
     progress: Reporter | None = None,
 ) -> Iterator[Device]:
     """Hold a session with "sim", "auto", a serial port or a pyserial URL.
 
-    Without a scheme, the device's own is taken. Without `baud`, each board's rate is tried.
-    `options` choose the simulator's firmware."""
+    Without a plan, the device's own is taken. Without `baud`, each board's rate is tried."""
     if baud is not None:
         baud_registers(baud)
     bauds = [baud] if baud else sorted({board.baud for board in BOARDS.values()}, reverse=True)
     with ExitStack() as stack:
         simulator, timing = None, Timing()
         if target == "sim":
-            if scheme is None:
+            if plan is None:
                 raise InputError(
                     "a new simulator holds no key and no set; start one with: mqavr sim SET, "
                     "and name its port with --target"
                 )
-            simulator = stack.enter_context(Simulator(build_firmware(scheme, options, baud=baud)))
+            simulator = stack.enter_context(Simulator(build_firmware(plan, baud=baud)))
             target, timing = simulator.port, _SIMULATOR_TIMING
         elif target == "auto":
             target = find_port()
@@ -84,9 +81,9 @@ def open_device(
             if simulator:
                 simulator.check()
             raise
-        scheme = _agree_on_set(scheme, client.hello.set_name, target)
-        client.work_seconds = work_seconds(scheme)
-        device = Device(scheme, client, simulator, progress or _no_report)
+        plan = _agree_on_set(plan, client.hello.set_name, target)
+        client.work_seconds = work_seconds(plan)
+        device = Device(plan, client, simulator, progress or _no_report)
         try:
             yield device
         except BaseException:

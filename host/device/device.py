@@ -7,7 +7,8 @@ from typing import TypeVar
 from mqavr.device.key_loader import Derived, KeyLoader, Reporter
 from mqavr.device.results import DeviceInfo, Signed, Verdict, describe
 from mqavr.errors import DeviceError, InputError
-from mqavr.schemes.base import Message, Scheme
+from mqavr.plans import Plan
+from mqavr.schemes.base import Message
 from mqavr.serial_client import Client, DeviceReset, Refused, Status
 from mqavr.serial_client.link import BITS_PER_BYTE
 from mqavr.serial_client.protocol import (
@@ -44,14 +45,15 @@ class Device:
     """Made by `open_device`. An operation starts again by itself if the device is reset."""
 
     def __init__(
-        self, scheme: Scheme, client: Client, simulator: Simulator | None, progress: Reporter
+        self, plan: Plan, client: Client, simulator: Simulator | None, progress: Reporter
     ) -> None:
-        self.scheme = scheme
+        self.plan = plan
+        self.scheme = plan.scheme
         self.client = client
         self.simulator = simulator
         self.port = client.link.port.name
         self._progress = progress
-        self._keys = KeyLoader(scheme, client, simulator, progress)
+        self._keys = KeyLoader(plan, client, simulator, progress)
 
     @property
     def holds_session_secret(self) -> bool:
@@ -86,21 +88,21 @@ class Device:
 
     def verify(self, message: Message, signature: bytes) -> Verdict:
         """Verify with the loaded public key. A signature of the wrong length is invalid."""
-        scheme = self.scheme
+        plan, scheme = self.plan, self.scheme
         if not scheme.is_well_formed(signature):
             return Verdict(valid=False)
         held, signature_stream = signature, b""
-        if scheme.signature_streamed:
+        if plan.signature_streamed:
             held = signature[len(signature) - scheme.salt_bytes :]
             # The order of the stream depends on the message, which is therefore read twice.
             message = list(message) if isinstance(message, Iterator) else message
-            signature_stream = scheme.device_signature(signature, _Rereadable(message))
+            signature_stream = plan.device_signature(signature, _Rereadable(message))
         pieces = _Rereadable(message)
 
         def attempt() -> Verdict:
             layout = self._keys.ensure_public()
             self._send(pieces)
-            return self._verdict(held, layout if scheme.public_streamed else signature_stream)
+            return self._verdict(held, layout if plan.public_streamed else signature_stream)
 
         return self._run(attempt, pieces)
 
@@ -116,7 +118,7 @@ class Device:
 
     def info(self) -> DeviceInfo:
         """Describe the firmware and the stored keys."""
-        needs_data = self.scheme.secret_flash_bytes > 0 and not self.scheme.secret_flash_optional
+        needs_data = self.plan.secret_flash_bytes > 0 and not self.plan.secret_flash_optional
         info = self._run(self.client.info)
         return describe(self.client.hello, info, needs_data)
 
@@ -133,8 +135,8 @@ class Device:
 
     def sign_provisioned(self, message: Message, key_id: bytes | None = None) -> Signed:
         """Sign with the provisioned key, which must have `key_id` if one is given."""
-        if self.scheme.sign_refusal:
-            raise InputError(self.scheme.sign_refusal)
+        if self.plan.sign_refusal:
+            raise InputError(self.plan.sign_refusal)
         pieces = _Rereadable(message)
 
         def attempt() -> Signed:
@@ -173,7 +175,7 @@ class Device:
                 raise
 
     def _require_offline_signing(self) -> None:
-        if self.scheme.sign_refusal or not self.scheme.can_prepare:
+        if not self.plan.can_prepare:
             raise InputError(
                 f"{self.scheme.name} has no offline signing on the device; "
                 "use a UOV or MQ-Sign set that signs there"
@@ -203,7 +205,7 @@ class Device:
 
     def _verdict(self, held: bytes, stream: bytes) -> Verdict:
         client = self.client
-        what = "public key" if self.scheme.public_streamed else "signature"
+        what = "public key" if self.plan.public_streamed else "signature"
         sent_before = client.link.bytes_sent
         work = client.verify(held, stream, lambda done: self._progress(what, done, len(stream)))
         if work.outcome not in (LIBRARY_OK, LIBRARY_INVALID):

@@ -4,7 +4,8 @@ import os
 import struct
 import zlib
 
-from mqavr.device.flash_map import PAGE_BYTES, Slot, set_tag
+from mqavr.build import set_tag
+from mqavr.device.flash_map import Slot
 from mqavr.serial_client.protocol import RANDOM_BYTES
 
 EEPROM_BYTES = 2048
@@ -25,7 +26,7 @@ def eeprom_image(seed: bytes, key_id: bytes, slot: Slot, from_file: bool) -> byt
     """The whole EEPROM, with a fresh nonce and the counter at 1.
 
     `from_file` marks an image that may be written twice; the device then refuses to prepare."""
-    first_page = slot.start // PAGE_BYTES if slot.data_bytes else 0
+    first_page = slot.start // slot.page_bytes if slot.data_bytes else 0
     fields = struct.pack("<IB?BB", set_tag(slot.set_name), first_page, from_file, 0, _RECORD_FORMAT)
     record = _with_checksum(seed + os.urandom(RANDOM_BYTES) + key_id + fields)
     counter = _with_checksum((1).to_bytes(4, "little"))

@@ -1,20 +1,14 @@
-"""The image with the serial application, for one set and one board."""
+"""The image with the serial application, for one plan and one board."""
 
+import shlex
 from pathlib import Path
 
 from mqavr.boards import DEFAULT_BOARD, Board
-from mqavr.build import BuildOptions, build_image
-from mqavr.device.flash_map import FlashMap
-from mqavr.schemes.base import Scheme
-
-DEFAULT_OPTIONS = BuildOptions()
+from mqavr.build import build_image
+from mqavr.plans import Plan
 
 
-def build_firmware(
-    scheme: Scheme,
-    options: BuildOptions = DEFAULT_OPTIONS,
-    board: Board = DEFAULT_BOARD,
-    baud: int | None = None,
-) -> Path:
+def build_firmware(plan: Plan, board: Board = DEFAULT_BOARD, baud: int | None = None) -> Path:
     """The ELF file. The same one runs on the board and in the simulator."""
-    return build_image(scheme, options, board.defines(baud) | FlashMap.of(scheme).defines())
+    flags = (f"-D{name}={value}" for name, value in board.defines(baud).items())
+    return build_image(plan, {"APP_FLAGS": shlex.join(flags)})

@@ -1,4 +1,4 @@
-"""Where a parameter set's keys lie in flash. firmware/c/app/slots.c is the other side."""
+"""Where a parameter set's keys lie in flash. firmware/config/flash_map.h is the other side."""
 
 import os
 import struct
@@ -9,17 +9,16 @@ from enum import IntEnum
 from cryptography.hazmat.primitives.ciphers.algorithms import AES
 from cryptography.hazmat.primitives.cmac import CMAC
 
+from mqavr.build import set_tag
+from mqavr.chips import Chip
 from mqavr.errors import InputError
-from mqavr.schemes.base import KEY_REGION_BYTES, Scheme
+from mqavr.plans import Plan
+from mqavr.plans.room import Room
 
 LAYOUT_VERSION = 1
 """Raise it whenever a kernel's key layout changes, so that stored keys are not misread."""
-PAGE_BYTES = 512
-APPLICATION_END = 0x20000
 HEADER_SPACE = 32
 FINGERPRINT_SLOT_BYTES = 32
-_REGION_PAGES = KEY_REGION_BYTES // PAGE_BYTES + 1
-LOWEST_KEY_ADDRESS = APPLICATION_END - _REGION_PAGES * PAGE_BYTES
 
 
 class SlotKind(IntEnum):
@@ -30,15 +29,15 @@ class SlotKind(IntEnum):
     PUBLIC = 3
 
 
-def set_tag(set_name: str) -> int:
-    """How stored keys name their parameter set."""
-    return zlib.crc32(set_name.encode())
+def lowest_key_address(chip: Chip) -> int:
+    """Where the keys of any set may begin. The extra page is for the slots' headers."""
+    return chip.application - Room.of(chip).key_flash - chip.page
 
 
-def key_region_bytes(scheme: Scheme) -> tuple[int, int]:
+def key_region_bytes(plan: Plan) -> tuple[int, int]:
     """The data in flash for a secret key and for a public key."""
-    secret = 0 if scheme.sign_refusal else scheme.secret_flash_bytes
-    return secret, FINGERPRINT_SLOT_BYTES if scheme.public_streamed else scheme.public_layout_bytes
+    secret = plan.secret_flash_bytes if plan.can_sign else 0
+    return secret, FINGERPRINT_SLOT_BYTES if plan.public_streamed else plan.public_layout_bytes
 
 
 def fingerprint_record(layout: bytes) -> bytes:
@@ -58,6 +57,7 @@ class Slot:
     data_bytes: int
     start: int
     end: int
+    page_bytes: int
 
     def shares_space_with(self, other: "Slot") -> bool:
         """Whether writing one destroys the other."""
@@ -90,14 +90,10 @@ class FlashMap:
     public: Slot
 
     @classmethod
-    def of(cls, scheme: Scheme) -> "FlashMap":
+    def of(cls, plan: Plan) -> "FlashMap":
         """Give each slot its own pages if they fit, and else let slots share."""
-        secret_bytes, public_bytes = key_region_bytes(scheme)
-        if secret_bytes > KEY_REGION_BYTES:
-            raise InputError(
-                f"a secret key of {scheme.name} takes {secret_bytes:,} bytes of flash, and the "
-                f"chip has {KEY_REGION_BYTES:,} for keys; use a set with a seed key"
-            )
+        secret_bytes, public_bytes = key_region_bytes(plan)
+        page, region_pages = plan.chip.page, plan.room.key_flash // plan.chip.page + 1
         sizes = {
             SlotKind.PROVISIONED: secret_bytes,
             SlotKind.SESSION: secret_bytes,
@@ -106,7 +102,7 @@ class FlashMap:
 
         def pages(group: tuple[SlotKind, ...]) -> int:
             largest = max(sizes[kind] for kind in group)
-            return -(-(largest + HEADER_SPACE) // PAGE_BYTES) if largest else 0
+            return -(-(largest + HEADER_SPACE) // page) if largest else 0
 
         provisioned, session, public = SlotKind
         # The provisioned key comes first, so it ends at the same address in every set.
@@ -116,12 +112,12 @@ class FlashMap:
             [(provisioned, session), (public,)],
             [(provisioned, public, session)],
         )
-        groups = next(each for each in arrangements if sum(map(pages, each)) <= _REGION_PAGES)
+        groups = next(each for each in arrangements if sum(map(pages, each)) <= region_pages)
         slots: dict[SlotKind, Slot] = {}
-        end = APPLICATION_END
+        end = plan.chip.application
         for group in groups:
-            start = end - pages(group) * PAGE_BYTES
-            slots |= {kind: Slot(kind, scheme.name, sizes[kind], start, end) for kind in group}
+            start = end - pages(group) * page
+            slots |= {kind: Slot(kind, plan.name, sizes[kind], start, end, page) for kind in group}
             end = start
         return cls(slots[provisioned], slots[session], slots[public])
 
@@ -129,16 +125,3 @@ class FlashMap:
     def start(self) -> int:
         """Where the code must have ended."""
         return min(self.provisioned.start, self.session.start, self.public.start)
-
-    def defines(self) -> dict[str, int | str]:
-        """The macros that the application takes."""
-        macros: dict[str, int | str] = {
-            "KEY_REGION_START": self.start,
-            "LAYOUT_VERSION": LAYOUT_VERSION,
-            "SET_TAG": f"{set_tag(self.public.set_name):#x}UL",
-        }
-        for slot in (self.provisioned, self.session, self.public):
-            last = slot.end // PAGE_BYTES - 1
-            macros[f"{slot.kind.name}_FIRST_PAGE"] = min(slot.start // PAGE_BYTES, last)
-            macros[f"{slot.kind.name}_LAST_PAGE"] = last
-        return macros

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mqavr.boards import Board
-from mqavr.build import BuildOptions
+from mqavr.build import set_tag
 from mqavr.device import eeprom_image as eeprom
 from mqavr.device.avrdude import Avrdude, GuardFailed
-from mqavr.device.firmware import DEFAULT_OPTIONS, build_firmware
-from mqavr.device.flash_map import APPLICATION_END, LOWEST_KEY_ADDRESS, FlashMap, set_tag
+from mqavr.device.firmware import build_firmware
+from mqavr.device.flash_map import FlashMap, lowest_key_address
 from mqavr.device.images import KeyToFlash, Memory, code_of, key_images, to_hex
 from mqavr.errors import DeviceError, InputError
 from mqavr.files import Output, write_files
-from mqavr.schemes.base import Scheme
+from mqavr.plans import Plan
 from mqavr.serial_client import find_port
 
 LOCK_BYTE = 0xFC
@@ -22,22 +22,24 @@ EESAVE_OFF = 0x08
 """In fuse 5. Cleared, it would keep the seed through the chip erase that unlocks the chip."""
 
 
-def _guards(scheme: Scheme, keys: Sequence[KeyToFlash], code: Memory) -> list[Memory]:
+def _guards(plan: Plan, keys: Sequence[KeyToFlash], code: Memory) -> list[Memory]:
     """EEPROM contents, any one of which shows that writing harms no provisioned key.
 
     avrdude compares them in the run that writes: a bootloader exits after one run, and no secret
     needs to be read into a file."""
     no_key = {address + eeprom.FORMAT_OFFSET: b"\xff" for address in eeprom.RECORD_ADDRESSES}
-    slots = FlashMap.of(scheme)
+    slots = FlashMap.of(plan)
     if any(key.kind == "secret" for key in keys):
         return [no_key]
     if keys and slots.public.shares_space_with(slots.provisioned):
         return [no_key]
-    code_end = max(start + len(data) for start, data in code.items() if start < APPLICATION_END)
-    if not keys and code_end <= LOWEST_KEY_ADDRESS:
+    code_end = max(
+        start + len(data) for start, data in code.items() if start < plan.chip.application
+    )
+    if not keys and code_end <= lowest_key_address(plan.chip):
         return []
     # The data of another set's key may lie where this set has its public key or its code.
-    tag = set_tag(scheme.name).to_bytes(4, "little")
+    tag = set_tag(plan.name).to_bytes(4, "little")
     return [no_key, *({address + eeprom.TAG_OFFSET: tag} for address in eeprom.RECORD_ADDRESSES)]
 
 
@@ -100,7 +102,7 @@ def _lock(tool: Avrdude, folder: Path, dry_run: bool) -> list[str]:
 
 
 def flash_board(
-    scheme: Scheme,
+    plan: Plan,
     board: Board,
     keys: Sequence[KeyToFlash] = (),
     *,
@@ -108,7 +110,6 @@ def flash_board(
     port: str | None = None,
     baud: int | None = None,
     programmer_baud: int | None = None,
-    options: BuildOptions = DEFAULT_OPTIONS,
     lock: bool = False,
     force: bool = False,
     keep_key: bool = False,
@@ -124,8 +125,10 @@ def flash_board(
             f"a bootloader such as {tool.programmer} cannot lock the chip; "
             "use a PDI or JTAG programmer with --lock"
         )
-    images = key_images(scheme, keys, from_file=False)
-    code = code_of(build_firmware(scheme, options, board, baud), not tool.is_bootloader)
+    images = key_images(plan, keys, from_file=False)
+    code = code_of(
+        build_firmware(plan, board, baud), plan.chip.application if tool.is_bootloader else None
+    )
     files = {"flash": code | images.flash}
     if images.eeprom or force:
         # All of it, since the EESAVE fuse or a bootloader may keep it through the erase.
@@ -135,7 +138,7 @@ def flash_board(
     writes = ["-e"] if force else ["-D"] if tool.is_bootloader else []
     for memory in files:
         writes += ["-U", f"{memory}:w:{memory}.hex:i"]
-    guards = [] if force else _guards(scheme, keys, code)
+    guards = [] if force else _guards(plan, keys, code)
     if keep_key and tool.is_bootloader and len(guards) > 1:
         guards = []
 
@@ -149,7 +152,7 @@ def flash_board(
         if lock:
             lines += _lock(tool, folder, dry_run)
 
-    parts = [f"{scheme.name} for the {board.title} ({sum(map(len, code.values())):,} bytes)"]
+    parts = [f"{plan.name} for the {board.title} ({sum(map(len, code.values())):,} bytes)"]
     parts += [f"{key.kind} key {key.key_id.hex()}" for key in keys]
     verb = "would write" if dry_run else "wrote and verified"
     return [*lines, f"{verb} {', '.join(parts)}{', and the lock bits' if lock else ''}"]

@@ -11,14 +11,13 @@ from typing import Literal
 from intelhex import IntelHex
 
 from mqavr.boards import Board
-from mqavr.build import BuildOptions
 from mqavr.device.eeprom_image import eeprom_image
-from mqavr.device.firmware import DEFAULT_OPTIONS, build_firmware
-from mqavr.device.flash_map import APPLICATION_END, FlashMap, fingerprint_record
+from mqavr.device.firmware import build_firmware
+from mqavr.device.flash_map import FlashMap, fingerprint_record
 from mqavr.device.key_loader import check_key
 from mqavr.errors import InputError
 from mqavr.files import Output, write_files
-from mqavr.schemes.base import KEY_REGION_BYTES, Scheme
+from mqavr.plans import Plan
 from mqavr.toolchain import run_tool
 
 Memory = dict[int, bytes]
@@ -52,8 +51,8 @@ def to_hex(memory: Memory) -> bytes:
     return text.getvalue().encode()
 
 
-def code_of(elf: Path, with_boot_section: bool = True) -> Memory:
-    """The flash contents of an ELF file."""
+def code_of(elf: Path, below: int | None = None) -> Memory:
+    """The flash contents of an ELF file; `below` leaves a boot section out."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "code.hex")
         run_tool(["avr-objcopy", "-O", "ihex", "-R", ".eeprom", elf, path], package="binutils-avr")
@@ -61,31 +60,31 @@ def code_of(elf: Path, with_boot_section: bool = True) -> Memory:
     return {
         start: image.gets(start, end - start)
         for start, end in image.segments()
-        if with_boot_section or start < APPLICATION_END
+        if below is None or start < below
     }
 
 
-def key_images(scheme: Scheme, keys: Sequence[KeyToFlash], from_file: bool) -> KeyImages:
+def key_images(plan: Plan, keys: Sequence[KeyToFlash], from_file: bool) -> KeyImages:
     """Lay out at most one secret key, which is then the provisioned one, and one public key."""
-    slots = FlashMap.of(scheme)
+    slots = FlashMap.of(plan)
     if len({key.kind for key in keys}) < len(keys):
         raise InputError("a device stores one secret key and one public key; name one of each")
     if len(keys) == 2 and slots.provisioned.shares_space_with(slots.public):
         raise InputError(
-            f"the two keys of {scheme.name} take {slots.provisioned.data_bytes:,} and "
-            f"{slots.public.data_bytes:,} bytes of flash, and the chip has {KEY_REGION_BYTES:,} "
+            f"the two keys of {plan.name} take {slots.provisioned.data_bytes:,} and "
+            f"{slots.public.data_bytes:,} bytes of flash, and the chip has {plan.room.key_flash:,} "
             "for keys; write only one"
         )
     images = KeyImages({}, {})
     for key in keys:
-        check_key(scheme, key.kind, key.key, key.key_id)
+        check_key(plan, key.kind, key.key, key.key_id)
         if key.kind == "secret":
-            secret = scheme.device_secret(key.key)
+            secret = plan.device_secret(key.key)
             slot, data = slots.provisioned, secret.flash
             images.eeprom[0] = eeprom_image(secret.seed, key.key_id, slot, from_file)
         else:
-            slot, data = slots.public, scheme.device_public(key.key)
-            if scheme.public_streamed:
+            slot, data = slots.public, plan.device_public(key.key)
+            if plan.public_streamed:
                 data = fingerprint_record(data)
         if slot.data_bytes:
             images.flash[slot.start] = slot.image(data, key.key_id)
@@ -93,22 +92,21 @@ def key_images(scheme: Scheme, keys: Sequence[KeyToFlash], from_file: bool) -> K
 
 
 def write_hex(
-    scheme: Scheme,
+    plan: Plan,
     board: Board,
     keys: Sequence[KeyToFlash],
     prefix: Path,
     *,
-    options: BuildOptions = DEFAULT_OPTIONS,
     baud: int | None = None,
     force: bool = False,
 ) -> list[Path]:
     """Write PREFIX.hex for flash and, with a secret key, PREFIX.eep for EEPROM."""
-    images = key_images(scheme, keys, from_file=True)
-    flash = code_of(build_firmware(scheme, options, board, baud)) | images.flash
+    images = key_images(plan, keys, from_file=True)
+    flash = code_of(build_firmware(plan, board, baud)) | images.flash
     files = {Path(f"{prefix}.hex"): to_hex(flash)}
     if images.eeprom:
         files[Path(f"{prefix}.eep")] = to_hex(images.eeprom)
     # A fingerprint's MAC key is a secret too.
-    private = bool(images.eeprom) or (bool(keys) and scheme.public_streamed)
+    private = bool(images.eeprom) or (bool(keys) and plan.public_streamed)
     write_files(*(Output(path, text, private) for path, text in files.items()), force=force)
     return list(files)

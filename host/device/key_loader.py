@@ -7,7 +7,7 @@ from typing import Literal
 
 from mqavr.device.flash_map import FlashMap, Slot, fingerprint_record
 from mqavr.errors import InputError
-from mqavr.schemes.base import DeviceSecret, Scheme
+from mqavr.plans import DeviceSecret, Plan
 from mqavr.serial_client import Client
 from mqavr.serial_client.protocol import KEY_ID_BYTES, RANDOM_BYTES
 from mqavr.simulator import Simulator
@@ -19,15 +19,15 @@ Derived = Literal["host", "device", "none"]
 """Who makes the flash data of a key that can also sign from its seed alone."""
 
 
-def check_key(scheme: Scheme, kind: str, key: bytes, key_id: bytes) -> None:
+def check_key(plan: Plan, kind: str, key: bytes, key_id: bytes) -> None:
     """Refuse a secret or public key that this set cannot use on the device."""
-    refusal = scheme.sign_refusal if kind == "secret" else scheme.verify_refusal
+    refusal = plan.sign_refusal if kind == "secret" else plan.verify_refusal
     if refusal:
         raise InputError(refusal)
-    expected = scheme.secret_bytes if kind == "secret" else scheme.public_bytes
+    expected = plan.scheme.secret_bytes if kind == "secret" else plan.scheme.public_bytes
     if len(key) != expected:
         raise InputError(
-            f"the {kind} key has {len(key):,} bytes, but one of {scheme.name} has {expected:,}; "
+            f"the {kind} key has {len(key):,} bytes, but one of {plan.name} has {expected:,}; "
             "use a key of that set"
         )
     if len(key_id) != KEY_ID_BYTES:
@@ -52,13 +52,13 @@ class KeyLoader:
     """Remembers the session's keys, since a reset or a shared slot can displace them."""
 
     def __init__(
-        self, scheme: Scheme, client: Client, simulator: Simulator | None, progress: Reporter
+        self, plan: Plan, client: Client, simulator: Simulator | None, progress: Reporter
     ) -> None:
-        self._scheme = scheme
+        self._plan = plan
         self._client = client
         self._simulator = simulator
         self._progress = progress
-        self._map = FlashMap.of(scheme)
+        self._map = FlashMap.of(plan)
         self._secret: _Secret | None = None
         self._public: _Public | None = None
         self._secret_is_loaded = False
@@ -72,9 +72,9 @@ class KeyLoader:
 
     def choose_public(self, public: bytes, key_id: bytes) -> None:
         """Make this the public key to verify with."""
-        check_key(self._scheme, "public", public, key_id)
-        layout = self._scheme.device_public(public)
-        slot_data = fingerprint_record(layout) if self._scheme.public_streamed else layout
+        check_key(self._plan, "public", public, key_id)
+        layout = self._plan.device_public(public)
+        slot_data = fingerprint_record(layout) if self._plan.public_streamed else layout
         self._public = _Public(layout, key_id, slot_data)
         self._public_is_loaded = False
 
@@ -90,7 +90,7 @@ class KeyLoader:
             return
         secret, slot = self._secret, self._map.session
         derived = secret.derived
-        if self._scheme.secret_flash_optional and self._is_taken(slot):
+        if self._plan.secret_flash_optional and self._is_taken(slot):
             derived = "none"
         self.sent_a_secret = True
         if derived != "none" and slot.shares_space_with(self._map.public):
@@ -110,7 +110,7 @@ class KeyLoader:
         if not self._public_is_loaded:
             if slot.shares_space_with(self._map.session):
                 self._secret_is_loaded = False
-            if not (self._scheme.public_streamed and self._holds_fingerprint(public.key_id)):
+            if not (self._plan.public_streamed and self._holds_fingerprint(public.key_id)):
                 self._write(slot, public.slot_data, public.key_id, "public key")
             self._public_is_loaded = True
         return public.layout
@@ -133,18 +133,18 @@ class KeyLoader:
             self._client.derive(self._map.provisioned.kind, key_id)
 
     def _lay_out(self, secret: bytes, key_id: bytes, derived: Derived) -> _Secret:
-        scheme = self._scheme
-        check_key(scheme, "secret", secret, key_id)
+        plan = self._plan
+        check_key(plan, "secret", secret, key_id)
         if derived not in ("host", "device", "none"):
             raise InputError(f"derived data comes from 'host', 'device' or 'none', not '{derived}'")
-        if scheme.secret_flash_bytes == 0:
+        if plan.secret_flash_bytes == 0:
             derived = "none"
-        elif not scheme.secret_flash_optional:
+        elif not plan.secret_flash_optional:
             if derived != "host":
-                raise InputError(f"{scheme.name} stores its whole key; it cannot sign from a seed")
+                raise InputError(f"{plan.name} stores its whole key; it cannot sign from a seed")
         elif not self._client.hello.flash_writable:
             derived = "none"
-        return _Secret(scheme.device_secret(secret), key_id, derived)
+        return _Secret(plan.device_secret(secret), key_id, derived)
 
     def _is_taken(self, slot: Slot) -> bool:
         return slot.shares_space_with(self._map.provisioned) and self._client.info().key_data != 0

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mqavr.device.flash_map import set_tag
+from mqavr.build import set_tag
 from mqavr.serial_client.protocol import VERSION, Hello, Info, Status
 from mqavr.sets import SETS
 

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mqavr.gf import GF256, Elements, identity, zeros
-from mqavr.schemes import layout, quadratic, seeds
-from mqavr.schemes.base import Firmware
+from mqavr.schemes import quadratic, seeds
+from mqavr.schemes.base import regular_share
 from mqavr.schemes.gf256_scheme import Coefficients, Gf256Scheme, Part
 from mqavr.schemes.hashes import MessageHash
-from mqavr.schemes.public_map import dense_map
 
 
 class Term(NamedTuple):
@@ -34,11 +33,9 @@ class EnTts(Gf256Scheme):
             Part("central", (8 * ell**2 - 6 * ell - 3,), stream),
             Part("variables", (variables * (variables - seeded),), stream),
         ]
-        public_map = dense_map(variables + 1, equations)
-        super().__init__(name, variables, 2 * ell - 2, public_map, message_hash, parts)
-        if not seeded:
-            maps = sum(layout.linear_bytes(size, size) for size in (variables, equations))
-            self.secret_flash_bytes = maps + parts[1].size
+        super().__init__(name, variables, 2 * ell - 2, message_hash, parts, affine=True)
+        # Two systems can be singular; between them, the unknowns have the coefficient 1.
+        self.attempt_success = regular_share(256, 2 * ell - 1) ** 2
 
     @cached_property
     def term_groups(self) -> list[list[Term]]:
@@ -65,18 +62,18 @@ class EnTts(Gf256Scheme):
         ]
 
     def is_usable(self, key: Coefficients) -> bool:
-        return self.seeded or all(GF256.invert(matrix) is not None for matrix in self._maps(key))
+        return self.seeded or all(GF256.invert(matrix) is not None for matrix in self.maps(key))
 
     def public_forms(self, key: Coefficients) -> Elements:
-        to_targets, to_variables = (GF256.invert(matrix) for matrix in self._maps(key))
-        assert to_targets is not None and to_variables is not None
+        to_digests, to_variables = (GF256.invert(matrix) for matrix in self.maps(key))
+        assert to_digests is not None and to_variables is not None
         homogeneous = identity(self.variables + 1)
         homogeneous[:-1, :-1] = to_variables
-        return GF256.matmul(quadratic.substitute(self._central(key), homogeneous), to_targets)
+        return GF256.matmul(quadratic.substitute(self._central(key), homogeneous), to_digests)
 
-    def preimage(self, key: Coefficients, vinegar: Elements, target: Elements) -> Elements | None:
-        from_targets, from_variables = self._maps(key)
-        forms, images = self._central(key), GF256.matmul(target, from_targets)
+    def preimage(self, key: Coefficients, vinegar: Elements, digest: Elements) -> Elements | None:
+        from_digests, from_variables = self.maps(key)
+        forms, images = self._central(key), GF256.matmul(digest, from_digests)
         point = zeros(self.variables + 1)
         point[: self.vinegar], point[-1] = vinegar, 1
         start = self.vinegar
@@ -93,36 +90,6 @@ class EnTts(Gf256Scheme):
             start += size
         return GF256.matmul(point[:-1], from_variables)
 
-    def secret_layout(self, key: Coefficients) -> bytes:
-        if self.seeded:
-            return b""
-        first, last = (layout.linear(matrix) for matrix in self._maps(key))
-        return first + layout.codes(key["central"]) + last
-
-    def signing_firmware(self) -> Firmware:
-        def known(terms: list[Term]) -> bytes:
-            return bytes(term.known for term in terms)
-
-        def both(terms: list[Term]) -> bytes:
-            return known(terms) + bytes(term.other for term in terms)
-
-        first, lower, upper, constants, last = self.term_groups
-        firmware = Firmware(
-            "schemes/entts/types.h",
-            ("schemes/entts/sign.c",),
-            ("mqavr_gf_gather_products",),
-            {"ENTTS_L": self.ell, "MQ_KEY_SEEDED": int(self.seeded)},
-            {
-                "mqavr_entts_first": known(first),
-                "mqavr_entts_middle": both(lower) + both(upper),
-                "mqavr_entts_last_constants": both(constants),
-                "mqavr_entts_last": known(last),
-            },
-        )
-        return (
-            firmware if self.seeded else firmware + layout.firmware(self.variables, self.equations)
-        )
-
     def _central(self, key: Coefficients) -> Elements:
         """As forms in one more variable, which stands for 1."""
         forms = zeros(self.variables + 1, self.variables + 1, self.equations)
@@ -131,7 +98,8 @@ class EnTts(Gf256Scheme):
         forms[self.vinegar : -1, -1] = identity(self.equations)
         return forms
 
-    def _maps(self, key: Coefficients) -> tuple[Elements, Elements]:
+    def maps(self, key: Coefficients) -> tuple[Elements, Elements]:
+        """The linear maps that signing applies to the digest, and to the solution."""
         shape = _invertible_matrix if self.seeded else lambda flat, size: flat.reshape(size, size)
         return shape(key["targets"], self.equations), shape(key["variables"], self.variables)
 

@@ -8,7 +8,7 @@ import hashlib
 import itertools
 import math
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,25 +17,15 @@ from mqavr.errors import InputError
 from mqavr.gf import Elements, elements
 from mqavr.schemes import quadratic, seeds
 from mqavr.schemes.base import (
-    KEY_REGION_BYTES,
     SEED_BYTES,
-    DeviceSecret,
-    Firmware,
     Message,
     Progress,
     Scheme,
-    floor_cycles,
     no_progress,
 )
 from mqavr.schemes.hashes import MessageHash
-from mqavr.schemes.public_map import PublicMap
 
 Coefficients = dict[str, Elements]
-
-_COMMON_FIRMWARE = Firmware(sources=("schemes/common/verify.c",), kernels=("mqavr_gf_to_codes",))
-_SIGNING_FIRMWARE = seeds.VINEGAR_FIRMWARE + Firmware(
-    kernels=("mqavr_gf_lu_factor", "mqavr_gf_lu_solve")
-)
 
 
 @dataclass(frozen=True)
@@ -55,46 +45,37 @@ class Part:
 
 
 class Gf256Scheme(Scheme):
-    """`variables` are those of a signature; the public map may add one for the constant 1."""
+    """`variables` are those of a signature. An `affine` public map has linear and constant terms,
+    and so one more variable, which stands for 1."""
 
     def __init__(
         self,
         name: str,
         variables: int,
         vinegar: int,
-        public_map: PublicMap,
         message_hash: type[MessageHash],
         parts: Sequence[Part],
+        affine: bool = False,
     ) -> None:
         self.name = name
         self.variables = variables
         self.vinegar = vinegar
-        self.equations = public_map.equations
-        self.public_map = public_map
+        self.equations = variables - vinegar
+        self.map_variables = variables + affine
         self.hash = message_hash(name, self.equations)
         self.parts = parts
         self.secret_bytes = SEED_BYTES + self._stream_bytes(None)
-        self.public_bytes = public_map.monomials * self.equations
+        self.public_bytes = quadratic.monomial_count(self.map_variables) * self.equations
         self.signature_bytes = variables + self.salt_bytes
-        self.public_layout_bytes = public_map.size
-        self.streamed_key_bytes = sum(part.size for part in parts if part.stream is not None)
-        self.can_harden = not self.public_streamed
+        self.drawn_bytes = sum(part.size for part in parts if part.stream is not None)
 
     @abstractmethod
     def public_forms(self, key: Coefficients) -> Elements:
         """The public map, as an array [variable, variable, equation]."""
 
     @abstractmethod
-    def preimage(self, key: Coefficients, vinegar: Elements, target: Elements) -> Elements | None:
-        """A point that the public map takes to the target; None if a system is singular."""
-
-    @abstractmethod
-    def secret_layout(self, key: Coefficients) -> bytes:
-        """What the device needs in flash to sign."""
-
-    @abstractmethod
-    def signing_firmware(self) -> Firmware:
-        """The header, and what else is the scheme's own."""
+    def preimage(self, key: Coefficients, vinegar: Elements, digest: Elements) -> Elements | None:
+        """A point that the public map takes to the digest; None if a system is singular."""
 
     def is_usable(self, key: Coefficients) -> bool:
         """Whether these coefficients make a key pair."""
@@ -117,18 +98,18 @@ class Gf256Scheme(Scheme):
         return next(draft for draft in drafts if self.is_usable(self.coefficients(draft)))
 
     def secret_from_raw(self, raw: bytes) -> bytes:
-        self._usable_key(raw)
+        self.usable_key(raw)
         return raw
 
     def derive_public(self, secret: bytes, progress: Progress = no_progress) -> bytes:
-        return quadratic.to_triangle(self.public_forms(self._usable_key(secret))).tobytes()
+        return quadratic.to_triangle(self.public_forms(self.usable_key(secret))).tobytes()
 
     def public_entries(self, public: bytes) -> Elements:
         """A public key as `quadratic.to_triangle` gives it."""
         return elements(public).reshape(-1, self.equations)
 
     def sign(self, secret: bytes, message: Message, salt: bytes) -> bytes:
-        key, digest = self._usable_key(secret), self.hash.digest(message, salt)
+        key, digest = self.usable_key(secret), self.hash.digest(message, salt)
         for attempt in range(256):
             vinegar = seeds.vinegar(secret[:SEED_BYTES], attempt, salt, digest, self.vinegar)
             point = self.preimage(key, vinegar, elements(digest))
@@ -141,42 +122,12 @@ class Gf256Scheme(Scheme):
     def verify(self, public: bytes, message: Message, signature: bytes) -> bool:
         if len(signature) != self.signature_bytes:
             return False
-        point = signature[: self.variables].ljust(self.public_map.variables, b"\1")
+        point = signature[: self.variables].ljust(self.map_variables, b"\1")
         image = quadratic.evaluate(self.public_entries(public), elements(point))
         return image.tobytes() == self.hash.digest(message, signature[self.variables :])
 
-    def device_secret(self, secret: bytes) -> DeviceSecret:
-        if self.sign_refusal:
-            raise InputError(self.sign_refusal)
-        return DeviceSecret(secret[:SEED_BYTES], self.secret_layout(self._usable_key(secret)))
-
-    def device_public(self, public: bytes) -> bytes:
-        return self.public_map.lay_out(self.public_entries(public))
-
-    def firmware(self) -> Firmware:
-        own = self.signing_firmware()
-        verifying = _COMMON_FIRMWARE + self.public_map.firmware() + self.hash.firmware()
-        if self.sign_refusal:
-            return verifying + Firmware(own.header)
-        if self.streamed_key_bytes:
-            own += seeds.STREAM_FIRMWARE
-        return verifying + own + _SIGNING_FIRMWARE
-
-    def floors(self) -> Mapping[str, int]:
-        blocks = -(-self.streamed_key_bytes // 16)
-        return {
-            "sign_core": floor_cycles(self.secret_flash_bytes, blocks, seeds.STREAM_TRANSFERS),
-            "verify_core": floor_cycles(self.public_layout_bytes),
-        }
-
-    def _refuse_oversize_secret(self) -> None:
-        if self.secret_flash_bytes > KEY_REGION_BYTES:
-            self.sign_refusal = (
-                f"a secret key of {self.name} takes {self.secret_flash_bytes:,} bytes of flash, "
-                f"and the chip has {KEY_REGION_BYTES:,} for keys; use {self.name}-seed"
-            )
-
-    def _usable_key(self, secret: bytes) -> Coefficients:
+    def usable_key(self, secret: bytes) -> Coefficients:
+        """The parts of a secret key, which is refused if they make no key pair."""
         key = self.coefficients(secret)
         if not self.is_usable(key):
             raise InputError(

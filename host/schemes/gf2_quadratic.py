@@ -4,16 +4,8 @@ A system is a sequence of vectors with one bit for each equation: the constant t
 coefficients of x[i] * x[j] for i <= j, row by row. The diagonal holds the linear terms.
 """
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
-
-SOURCES = ("core/gf2/quadratic.c",)
-KERNELS = ("mqavr_gf2_add_selected_publicinputs",)
-
-_LARGEST_CHUNK = 512
-_AES_BLOCK_BYTES = 16
 
 
 def system_bytes(variables: int, equations: int) -> int:
@@ -36,16 +28,3 @@ def evaluate(system: bytes, point_bits: NDArray[np.uint8]) -> bytes:
     monomials = np.concatenate(([1], point_bits[rows] & point_bits[columns]))
     vectors = np.frombuffer(system, np.uint8).reshape(len(monomials), -1)
     return bytes(np.bitwise_xor.reduce(vectors[monomials == 1]))
-
-
-def firmware_defines(variables: int, equations: int, points: int) -> dict[str, int]:
-    """What gf2/quadratic.c needs to evaluate a system at `points` points in one pass."""
-    vector_bytes = equations // 8
-    # Whole vectors for the kernel, and whole blocks for the key's fingerprint.
-    unit = math.lcm(vector_bytes, _AES_BLOCK_BYTES)
-    return {
-        "GF2_VARIABLES": variables,
-        "GF2_VECTOR_BYTES": vector_bytes,
-        "GF2_POINTS": points,
-        "MQAVR_CHUNK_BYTES": _LARGEST_CHUNK // unit * unit,
-    }

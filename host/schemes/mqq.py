@@ -12,12 +12,9 @@ from mqavr.errors import InputError
 from mqavr.schemes import gf2_quadratic
 from mqavr.schemes import mqq_algebra as algebra
 from mqavr.schemes.base import (
-    DeviceSecret,
-    Firmware,
     Message,
     Progress,
     Scheme,
-    floor_cycles,
     no_progress,
 )
 from mqavr.schemes.mqq_algebra import QUASIGROUP_BYTES, Array
@@ -119,8 +116,8 @@ class MqqSig(Scheme):
     def __init__(self, name: str, n: int) -> None:
         self.name = name
         self.n = n
-        self.secret_bytes = self.secret_flash_bytes = QUASIGROUP_BYTES + 2 * n
-        self.public_bytes = self.public_layout_bytes = gf2_quadratic.system_bytes(n, n // 2)
+        self.secret_bytes = QUASIGROUP_BYTES + 2 * n
+        self.public_bytes = gf2_quadratic.system_bytes(n, n // 2)
         self.signature_bytes = 2 * n // 8
         self._half_bytes = n // 16
 
@@ -142,7 +139,7 @@ class MqqSig(Scheme):
     def sign(self, secret: bytes, message: Message, salt: bytes) -> bytes:
         trapdoor = Trapdoor.parse(secret)
         digest = _sha256(message)
-        seed, half = self._filler_seed(secret), self._half_bytes
+        seed, half = self.filler_seed(secret), self._half_bytes
         images = b"".join(
             _cbc_mac(seed[16 * i : 16 * i + 16], digest)[:half] + digest[half * i : half * (i + 1)]
             for i in range(2)
@@ -160,44 +157,6 @@ class MqqSig(Scheme):
         Trapdoor.parse(raw)
         return raw
 
-    def device_secret(self, secret: bytes) -> DeviceSecret:
-        Trapdoor.parse(secret)
-        return DeviceSecret(self._filler_seed(secret), secret)
-
-    def device_public(self, public: bytes) -> bytes:
-        return public
-
-    def firmware(self) -> Firmware:
-        return Firmware(
-            header="schemes/mqq/types.h",
-            sources=(
-                "core/hash/message_sha2.c",
-                "schemes/mqq/sign.c",
-                "schemes/mqq/verify.c",
-                "core/hash/sha2.c",
-                *gf2_quadratic.SOURCES,
-            ),
-            kernels=(
-                "mqavr_mqq_gather_bits",
-                "mqavr_mqq_divide",
-                "mqavr_sha2_compress",
-                *gf2_quadratic.KERNELS,
-            ),
-            defines={
-                "MQQ_BITS": self.n,
-                "SHA2_BITS": 256,
-                "MQ_DIGEST_BYTES": 32,
-                **gf2_quadratic.firmware_defines(self.n, self.n // 2, points=2),
-            },
-        )
-
-    def floors(self) -> dict[str, int]:
-        return {
-            "sign_core": floor_cycles(self.secret_bytes, aes_blocks=4, aes_transfers=32),
-            # On average, 7 in 16 monomials are 1 at either of the two points.
-            "verify_core": floor_cycles(self.public_bytes * 7 // 16),
-        }
-
-    def _filler_seed(self, secret: bytes) -> bytes:
+    def filler_seed(self, secret: bytes) -> bytes:
         """Two AES keys for the secret half of each image, which the paper draws at random."""
         return hashlib.sha256(f"{self.name} filler\0".encode() + secret).digest()

@@ -4,23 +4,9 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from mqavr.field_tables import VALUE_OF_CODE
 from mqavr.gf import Elements, elements
-from mqavr.schemes.base import Firmware
 
 CENTRAL, MIXING = 0, 1
 """The two streams of a seed."""
-
-VINEGAR_FIRMWARE = Firmware(sources=("core/vinegar.c",))
-STREAM_FIRMWARE = Firmware(
-    sources=("core/aes_stream.c", "core/coefficients_stream.c"),
-    kernels=(
-        "mqavr_aes_ofb_start",
-        "mqavr_aes_ofb_read",
-        "mqavr_aes_ofb_madd",
-        "mqavr_aes_stream_stop",
-    ),
-)
-STREAM_TRANSFERS = 32
-"""For each block: the key in and the result out, which stays as the next input."""
 
 _FOR_MESSAGE = 1
 _BLOCK_BYTES = 16

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from mqavr.build import FIRMWARE
-from mqavr.schemes.base import Scheme
+from mqavr.plans import Plan
 from mqavr.sdk.key_source import layout_id
 
 _OWN_INCLUDE = re.compile(r'^#include "([^"]+)".*\n', re.MULTILINE)
@@ -30,9 +30,9 @@ extern "C" {{
 """
 
 
-def single_header(scheme: Scheme, library: Path) -> str:
+def single_header(plan: Plan, library: Path) -> str:
     """Fold mqavr_api.h and all that it includes; `library` is the folder with mqavr_params.h."""
-    folders = (library, FIRMWARE / "include", FIRMWARE / "c")
+    folders = (library, FIRMWARE, FIRMWARE / "include", FIRMWARE / "c")
     seen: set[str] = set()
 
     def expand(name: str) -> str:
@@ -41,8 +41,8 @@ def single_header(scheme: Scheme, library: Path) -> str:
         seen.add(name)
         text = next(folder / name for folder in folders if (folder / name).is_file()).read_text()
         text = text.replace(
-            "#include MQAVR_SCHEME_HEADER", f'#include "{scheme.firmware().header}"'
+            "#include MQAVR_SCHEME_HEADER", f'#include "schemes/{plan.folder}/types.h"'
         )
         return _OWN_INCLUDE.sub(lambda include: expand(include[1]), text)
 
-    return _FRAME.format(name=scheme.name, layout=layout_id(scheme), body=expand("mqavr_api.h"))
+    return _FRAME.format(name=plan.name, layout=layout_id(plan), body=expand("mqavr_api.h"))

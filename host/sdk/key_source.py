@@ -6,33 +6,33 @@ import zlib
 from mqavr.device.flash_map import LAYOUT_VERSION, fingerprint_record
 from mqavr.errors import InputError
 from mqavr.keys import Key
-from mqavr.schemes.base import Scheme
+from mqavr.plans import Plan
 from mqavr.sets import SETS
 
 _BYTES_PER_LINE = 16
 
 
-def layout_id(scheme: Scheme) -> int:
+def layout_id(plan: Plan) -> int:
     """Ties an exported key to a library that reads the same layout."""
-    sizes = scheme.secret_flash_bytes, scheme.public_layout_bytes
-    return zlib.crc32(f"{scheme.name} {LAYOUT_VERSION} {sizes}".encode())
+    sizes = plan.secret_flash_bytes, plan.public_layout_bytes
+    return zlib.crc32(f"{plan.name} {LAYOUT_VERSION} {sizes}".encode())
 
 
-def source_is_secret(key: Key) -> bool:
+def source_is_secret(key: Key, plan: Plan) -> bool:
     """A streamed public key's source holds the MAC key of its fingerprint."""
-    return key.kind == "secret" or key.scheme.public_streamed
+    return key.kind == "secret" or plan.public_streamed
 
 
-def public_layout(key: Key, scheme: Scheme) -> bytes:
+def public_layout(key: Key, plan: Plan) -> bytes:
     """The bytes that the library reads from flash, or from a `mqavr_reader`."""
     if key.kind != "public":
         raise InputError("only a public key can be streamed; export a secret key with --c")
-    if key.scheme.verify_refusal:
-        raise InputError(key.scheme.verify_refusal)
-    return scheme.device_public(key.data)
+    if plan.verify_refusal:
+        raise InputError(plan.verify_refusal)
+    return plan.device_public(key.data)
 
 
-def key_source(key: Key, scheme: Scheme, function: str | None = None) -> str:
+def key_source(key: Key, plan: Plan, function: str | None = None) -> str:
     """A C file with one function, which fills in a `mqavr_secret_key` or `mqavr_public_key`."""
     if function is None:
         function = f"load_{key.kind}_key"
@@ -41,7 +41,7 @@ def key_source(key: Key, scheme: Scheme, function: str | None = None) -> str:
 
     if key.kind == "public" and len(key.data) != SETS[key.set_name].scheme.public_bytes:
         raise InputError("the library takes no expanded public key; export the compact one")
-    near, far = _parts(key, scheme)
+    near, far = _parts(key, plan)
     arrays = [_near_array(field, data) for field, data in near.items()]
     statements = [f"memcpy_P(key->{field}, {field}, sizeof key->{field});" for field in near]
     if far:
@@ -50,13 +50,13 @@ def key_source(key: Key, scheme: Scheme, function: str | None = None) -> str:
     elif key.kind == "secret":
         statements.append("key->flash = 0;")
 
-    warning = " Keep this file secret." if source_is_secret(key) else ""
+    warning = " Keep this file secret." if source_is_secret(key, plan) else ""
     prototype = f"void {function}(mqavr_{key.kind}_key *key)"
     lines = [
         f"/* The {key.kind} key {key.key_id.hex()} of {key.set_name}.{warning} */",
         "#include <avr/pgmspace.h>\n",
         '#include "mqavr.h"\n',
-        f"#if MQAVR_LAYOUT_ID != {layout_id(scheme):#010x}",
+        f"#if MQAVR_LAYOUT_ID != {layout_id(plan):#010x}",
         f'#error "this key needs the SDK for {key.set_name} of the same release and --cache"',
         "#endif\n",
         *arrays,
@@ -68,13 +68,13 @@ def key_source(key: Key, scheme: Scheme, function: str | None = None) -> str:
     return "\n".join(lines)
 
 
-def _parts(key: Key, scheme: Scheme) -> tuple[dict[str, bytes], bytes]:
+def _parts(key: Key, plan: Plan) -> tuple[dict[str, bytes], bytes]:
     """The fields to copy to SRAM, and the data that stays in flash."""
     if key.kind == "secret":
-        secret = scheme.device_secret(key.data)
+        secret = plan.device_secret(key.data)
         return {"seed": secret.seed}, secret.flash
-    layout = public_layout(key, scheme)
-    if not key.scheme.public_streamed:
+    layout = public_layout(key, plan)
+    if not plan.public_streamed:
         return {}, layout
     record = fingerprint_record(layout)
     return {"mac_key": record[:16], "fingerprint": record[16:]}, b""

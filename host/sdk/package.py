@@ -1,13 +1,12 @@
 """Building and writing the four files of an SDK."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
-from mqavr.build import FIRMWARE, TOOLCHAIN_PACKAGES, BuildOptions, build_library
+from mqavr.build import FIRMWARE, TOOLCHAIN_PACKAGES, build_library, library_sources
 from mqavr.errors import InputError
 from mqavr.files import Output, explained, write_files
-from mqavr.schemes.base import Scheme
+from mqavr.plans import Plan
 from mqavr.sdk.header import single_header
 from mqavr.toolchain import cached, run_tool
 
@@ -15,39 +14,25 @@ MCUS = ("atxmega128a1", "atxmega128a1u", "atmega1284p", "atmega2560")
 
 _TEMPLATES = FIRMWARE / "sdk"
 _ARCHIVE = "libmqavr.a"
-_API_SOURCES = tuple(
-    f"api/{name}.c"
-    for name in ("nist_open", "nist_sign", "sign_final", "streamed_key", "verify_final")
-)
+_TABLES_IN_SRAM = ("-include", "sdk/tables_in_sram.h")
 _PUBLIC_PREFIXES = ("mqavr_", "crypto_sign")
 _BOOT_PLACEMENT = ",--section-start=.text=0x20000"
 
 
-@dataclass(frozen=True)
-class SdkOptions:
-    mcu: str = MCUS[0]
-    verify_only: bool = False
-    boot_section: bool = False
-    """Link at the XMEGA's boot section, and keep the constant tables in SRAM."""
-    portable: bool = False
-    hardened: bool = False
-    compact: bool = False
-
-
-def write_sdk(scheme: Scheme, folder: Path, options: SdkOptions, force: bool = False) -> list[Path]:
+def write_sdk(plan: Plan, folder: Path, boot_section: bool, force: bool = False) -> list[Path]:
     """Write libmqavr.a, mqavr.h, mqavr.ld and a Makefile into a folder, and return their paths."""
-    _refuse_impossible(scheme, options)
-    library = build_library(scheme, _build_options(options))
+    _refuse_impossible(plan, boot_section)
+    library = build_library(plan.but(flags=_TABLES_IN_SRAM) if boot_section else plan)
     names = _private_names(library / _ARCHIVE)
     header = re.sub(
-        r"\w+(?=[(\[])", lambda word: names.get(word[0], word[0]), single_header(scheme, library)
+        r"\w+(?=[(\[])", lambda word: names.get(word[0], word[0]), single_header(plan, library)
     )
-    script = "boot_section.ld" if options.boot_section else "application.ld"
+    script = "boot_section.ld" if boot_section else "application.ld"
     contents = {
-        _ARCHIVE: _repack(library, names, options.boot_section),
+        _ARCHIVE: _repack(library, names, boot_section),
         "mqavr.h": header.encode(),
         "mqavr.ld": (_TEMPLATES / script).read_bytes(),
-        "Makefile": _makefile(scheme, options).encode(),
+        "Makefile": _makefile(plan, boot_section).encode(),
     }
     with explained("make the folder", folder):
         folder.mkdir(parents=True, exist_ok=True)
@@ -55,32 +40,20 @@ def write_sdk(scheme: Scheme, folder: Path, options: SdkOptions, force: bool = F
     return [folder / name for name in contents]
 
 
-def _refuse_impossible(scheme: Scheme, options: SdkOptions) -> None:
-    if options.mcu not in MCUS:
-        raise InputError(f"unknown chip {options.mcu!r}; choose one of: {', '.join(MCUS)}")
-    if scheme.verify_refusal:
-        raise InputError(scheme.verify_refusal)
-    if options.mcu.startswith("atxmega"):
+def _refuse_impossible(plan: Plan, boot_section: bool) -> None:
+    if plan.chip.name not in MCUS:
+        raise InputError(f"unknown chip {plan.chip.name!r}; choose one of: {', '.join(MCUS)}")
+    if plan.verify_refusal:
+        raise InputError(plan.verify_refusal)
+    if plan.chip.name.startswith("atxmega"):
         return
-    if options.boot_section:
-        raise InputError(f"--boot-section is for the XMEGA; leave it out for the {options.mcu}")
-    if any(kernel.startswith("mqavr_aes_") for kernel in scheme.firmware().kernels):
+    if boot_section:
+        raise InputError(f"--boot-section is for the XMEGA; leave it out for the {plan.chip.name}")
+    if any(path.name == "aes_stream.c" for path in library_sources(plan)):
         raise InputError(
-            f"{scheme.name} draws its key from the AES unit, which the {options.mcu} lacks; "
+            f"{plan.name} draws its key from the AES unit, which the {plan.chip.name} lacks; "
             "choose a set with a stored key, such as uov-21-28"
         )
-
-
-def _build_options(options: SdkOptions) -> BuildOptions:
-    return BuildOptions(
-        portable=options.portable,
-        hardened=options.hardened,
-        compact=options.compact,
-        mcu=options.mcu,
-        verify_only=options.verify_only,
-        sources=(*_API_SOURCES, "core/fingerprint.c"),
-        flags=("-include", str(_TEMPLATES / "tables_in_sram.h")) if options.boot_section else (),
-    )
 
 
 def _private_names(archive: Path) -> dict[str, str]:
@@ -105,10 +78,10 @@ def _repack(library: Path, names: dict[str, str], tables_in_sram: bool) -> bytes
     return (cached("sdk", [library, edits], make) / _ARCHIVE).read_bytes()
 
 
-def _makefile(scheme: Scheme, options: SdkOptions) -> str:
+def _makefile(plan: Plan, boot_section: bool) -> str:
     fields = {
-        "SET": scheme.name,
-        "MCU": options.mcu,
-        "PLACEMENT": _BOOT_PLACEMENT if options.boot_section else "",
+        "SET": plan.name,
+        "MCU": plan.chip.name,
+        "PLACEMENT": _BOOT_PLACEMENT if boot_section else "",
     }
     return re.sub(r"@(\w+)@", lambda field: fields[field[1]], (_TEMPLATES / "Makefile").read_text())

@@ -7,6 +7,7 @@ import pytest
 from mqavr.build import BuildOptions
 from mqavr.device import build_firmware, open_device
 from mqavr.keys.keyfile import key_id_of
+from mqavr.plans import plan_for
 from mqavr.serial_client import Refused
 from mqavr.simulator import Simulator
 from support.dualmodems import (
@@ -25,7 +26,7 @@ VALID, INVALID = 0x5A, 0x01
 
 @contextlib.contextmanager
 def loaded(sample, portable=False):
-    with open_device(sample.scheme, "sim", options=BuildOptions(portable=portable)) as device:
+    with open_device(plan_for(sample.scheme, options=BuildOptions(portable=portable))) as device:
         load(device, sample)
         yield device
 
@@ -110,7 +111,7 @@ def test_the_hashing_floor_counts_the_permutations_that_run(sample, device):
     assert accepts(device, sample.signature)
     cycles = simulator.profile()["mqavr_keccak_f1600"]
     registers = bytes(24) + (0x2800).to_bytes(2, "little") + bytes(6)
-    with Simulator(build_firmware(sample.scheme)) as idle:
+    with Simulator(build_firmware(plan_for(sample.scheme))) as idle:
         each = idle.call("mqavr_keccak_f1600", registers).cycles
     message_hash = 1
     assert round(cycles / each) == sample.scheme.transform.permutations + message_hash

@@ -4,7 +4,8 @@ import pytest
 
 from mqavr.bench import report
 from mqavr.bench.figures import Figures
-from mqavr.sets import SETS
+from mqavr.bench.goals import limits
+from mqavr.plans import plan_for
 from support.command_line import succeed
 from tools import demo
 from tools.benchmark import __main__ as make_bench
@@ -57,11 +58,11 @@ def test_an_unchanged_image_is_not_measured_again(stored, monkeypatch):
     current = store.Result(store.fingerprint(NAME), stored[NAME])
     assert make_bench.refresh({NAME: current}, NAME)[1] == current and measured == []
     make_bench.refresh({NAME: replace(current, fingerprint="of another image")}, NAME)
-    assert measured == [NAME]
+    assert [plan.name for plan in measured] == [NAME]
 
 
 def test_a_target_is_met_up_to_its_limit():
-    limit = SETS[NAME].targets["verify_core"]
+    limit = limits(plan_for(NAME))["verify_core"]
     for cycles, verdict in [(limit, "met"), (limit + 1, "missed")]:
         figures = Figures(NAME, 1, 1, 1, messages=16, verify_core=cycles)
         assert f"{limit:,} {verdict}" in report.lines(figures)[-1].cells()
@@ -76,7 +77,7 @@ def test_every_target_shows_in_the_table(stored):
 
 def test_a_row_that_cannot_exist_says_why():
     line = report.lines(Figures("dualmodems-toy", 1, 1, 1, messages=16))[0]
-    assert line.cycles is None and line.notes == [SETS["dualmodems-toy"].scheme.sign_refusal]
+    assert line.cycles is None and line.notes == [plan_for("dualmodems-toy").sign_refusal]
 
 
 @pytest.mark.parametrize("operation", ["sign", "verify"])

@@ -3,6 +3,7 @@
 import pytest
 
 from mqavr import kat
+from mqavr.plans import plan_for
 from mqavr.sets import SETS
 from mqavr.targets import connect
 from tools.benchmark import store
@@ -12,7 +13,7 @@ TOLERANCE = 0.01
 ALL_SETS = [
     pytest.param(name, marks=[pytest.mark.slow] if row.slow else [])
     for name, row in SETS.items()
-    if not row.scheme.verify_refusal
+    if not plan_for(row.scheme).verify_refusal
 ]
 
 
@@ -35,7 +36,7 @@ def test_the_device_gives_the_known_answer_in_the_recorded_time(name):
     scheme = SETS[name].scheme
     cycles = {}
     with connect(name, "sim") as chip:
-        if not scheme.sign_refusal:
+        if not plan_for(scheme).sign_refusal:
             assert list(kat.check_signing(chip, answer)) == []
             cycles["sign"] = chip.cost.cycles_core
         assert list(kat.check_acceptance(chip, answer)) == []

@@ -11,6 +11,7 @@ import mqavr
 from mqavr.device import build_firmware, open_device
 from mqavr.errors import InputError
 from mqavr.keys import PublicKey, keyfile
+from mqavr.plans import plan_for
 from mqavr.simulator import Simulator
 from support.command_line import refusal, run, succeed
 
@@ -39,10 +40,10 @@ def test_format_1_files_still_open_sign_and_verify(name, folder):
 def test_a_device_provisioned_in_format_1_still_signs_under_new_firmware(name):
     public = PublicKey.load(FORMAT_1 / f"{name}.pk")
     eeprom, flash = ((FORMAT_1 / f"{name}.{end}").read_bytes() for end in ("eeprom", "flash"))
-    with Simulator(build_firmware(public.scheme)) as chip:
+    with Simulator(build_firmware(plan_for(public.scheme))) as chip:
         chip.write_eeprom(0, eeprom)
         chip.write_flash(0x20000 - len(flash), flash)
-        with open_device(public.scheme, chip.port) as device:
+        with open_device(plan_for(public.scheme), chip.port) as device:
             assert (device.info().key_data, device.info().counter) == ("whole", 2)
             signature = device.sign_provisioned([b"format 1"], public.key_id).signature
     assert public.scheme.verify(public.data, [b"format 1"], signature)

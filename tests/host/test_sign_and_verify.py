@@ -8,6 +8,7 @@ import pytest
 
 import mqavr
 from mqavr.cli import COMMANDS
+from mqavr.plans import plan_for
 from mqavr.samples import sample_keys
 from support.command_line import COMMAND, refusal, run, succeed
 
@@ -142,8 +143,8 @@ def test_bad_usage_gets_one_line_and_changes_nothing(argv, cause, keys):
 def test_a_set_that_the_device_cannot_sign_with_is_refused_with_the_reason(keys):
     secret, _ = sample_keys("dualmodems-toy")
     secret.save("dual.sk")
-    assert secret.scheme.sign_refusal in refusal("sign", "dual.sk", "message")
-    assert secret.scheme.sign_refusal in refusal("profile", "dualmodems-toy", "sign")
+    assert plan_for(secret.scheme).sign_refusal in refusal("sign", "dual.sk", "message")
+    assert plan_for(secret.scheme).sign_refusal in refusal("profile", "dualmodems-toy", "sign")
 
 
 def test_sets_lists_every_set_with_its_status():

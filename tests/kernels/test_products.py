@@ -6,7 +6,7 @@ import pytest
 from mqavr.errors import DeviceError
 from mqavr.field_tables import CODE_OF_VALUE
 from mqavr.gf import GF256
-from mqavr.schemes import layout
+from mqavr.plans import matrices
 from mqavr.simulator import Simulator
 from mqavr.simulator.calls import Caller
 from support.kernels import ACROSS_64K, assert_equal, bench, both_twins, draw
@@ -86,7 +86,11 @@ MADD_BUILDS = pytest.mark.parametrize(
 
 
 def flash_madd(kernel, portable):
-    defines = {"GF_MADD_FLASH_WIDTHS": layout.strip_mask(256, *WIDTHS)}
+    defines = {
+        "GF_MADD_FLASH_WIDTHS": "("
+        + "|".join(f"STRIPS_OF({width})" for width in (256, *WIDTHS))
+        + ")"
+    }
     return bench([kernel], portable, defines)
 
 
@@ -95,7 +99,7 @@ def test_all_products_with_a_matrix_in_flash(kernel, portable):
     with flash_madd(kernel, portable) as chip:
         for scalar in EVERY:
             chip.release()
-            total, cursor = chip.put([0] * 256), chip.put_cursor(layout.linear(EVERY[None]))
+            total, cursor = chip.put([0] * 256), chip.put_cursor(matrices.linear(EVERY[None]))
             chip.call("mqavr_gf_madd_flash", total, 256, chip.put_codes([scalar], True), 1, cursor)
             assert_equal(chip.get(total, 256), GF256.products[scalar])
 
@@ -107,7 +111,7 @@ def test_matrices_in_flash_on_either_side_of_64k(kernel, portable, address, dice
         for rows, width in [(254, 21), *((28, width) for width in WIDTHS)]:
             chip.release()
             matrix, vector, start = draw(dice, rows, width), draw(dice, rows), draw(dice, width)
-            data = layout.linear(matrix)
+            data = matrices.linear(matrix)
             total, cursor = chip.put(start), chip.put_cursor(data, address)
             chip.call(
                 "mqavr_gf_madd_flash", total, width, chip.put_codes(vector, True), rows, cursor
@@ -119,14 +123,14 @@ def test_matrices_in_flash_on_either_side_of_64k(kernel, portable, address, dice
 @both_twins
 @pytest.mark.parametrize(("rows", "width"), [(74, 45), (254, 7), (1, 23)])
 def test_a_matrix_in_sram_is_made_zero_free_and_multiplied(portable, rows, width, dice):
-    firmware = layout.sram_firmware(width)
+    defines = {"GF_MADD_SRAM_WIDTH": width, "GF_MADD_SRAM_STRIPS": f"STRIPS_OF({width})"}
     matrix, vector, start = draw(dice, rows, width), draw(dice, rows), draw(dice, width)
     matrix[:, 0] = 0
     matrix[:, 1] = np.arange(1, rows + 1)  # leaves only the greatest possible offset
-    with bench(firmware.kernels, portable, firmware.defines) as chip:
+    with bench(["mqavr_gf_madd_sram", "mqavr_gf_make_zero_free"], portable, defines) as chip:
         address, total = chip.put([*matrix.ravel(), *bytes(width)]), chip.put(start)
         chip.call("mqavr_gf_make_zero_free", address, width, rows)
-        assert_equal(chip.get(address, (rows + 1) * width), layout.zero_free(matrix))
+        assert_equal(chip.get(address, (rows + 1) * width), matrices.zero_free(matrix))
         assert not chip.get(chip.spare, 512).any()
         chip.call("mqavr_gf_madd_sram", total, chip.put_codes(vector, True), rows, address)
         assert_equal(chip.get(total, width), start ^ GF256.matmul(vector, matrix))

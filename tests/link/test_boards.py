@@ -13,7 +13,7 @@ PORTS = {"C": 0x640, "E": 0x680, "Q": 0x7C0}
 
 @pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
 def test_each_board_signs_and_drives_only_its_own_pins(seed_rig, board):
-    elf = build_firmware(seed_rig.scheme, board=board)
+    elf = build_firmware(seed_rig.plan, board=board)
     chip = "a1u" if board.part.endswith("u") else "a1"
     with Simulator(elf, chip=chip, usart=board.usart) as simulator:
         with open_device(None, simulator.port) as device:

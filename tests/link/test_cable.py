@@ -15,11 +15,11 @@ import serial
 
 from mqavr.device import open_device
 from mqavr.errors import DeviceError
+from mqavr.plans import plan_for
 from mqavr.serial_client import Link, Port, find_port, ports
 from mqavr.serial_client.framing import Frame, Splitter, encode
 from mqavr.serial_client.link import Timing
 from mqavr.serial_client.protocol import Command
-from mqavr.sets import find_set
 from support.cable import Cable
 from support.link_rig import MESSAGE, SALT, STORED, holds_part_of
 
@@ -33,7 +33,7 @@ def cable(seed_rig, tmp_path):
 
 
 def signs_correctly(rig, cable, message=None, **options):
-    with open_device(rig.scheme, str(cable.path), **options) as device:
+    with open_device(rig.plan, str(cable.path), **options) as device:
         device.load_secret(*rig.secret())
         signature = device.sign(message or [LONG_MESSAGE], SALT).signature
     return signature == rig.reference_signature(LONG_MESSAGE)
@@ -130,7 +130,7 @@ def test_the_trace_shows_frames_but_no_secret(seed_rig, cable):
 def test_a_device_with_another_set_is_named(cable):
     with (
         pytest.raises(DeviceError, match=f"runs {STORED}-seed, not {STORED}; .* mqavr flash"),
-        open_device(find_set(STORED).scheme, str(cable.path)),
+        open_device(plan_for(STORED), str(cable.path)),
     ):
         pass
 
@@ -160,7 +160,7 @@ def test_time_outs_grow_with_the_work(cable):
 
 
 def test_a_dead_simulator_is_noticed(seed_rig):
-    with open_device(seed_rig.scheme) as device:
+    with open_device(seed_rig.plan) as device:
         os.kill(device.simulator.process.pid, signal.SIGKILL)
         with pytest.raises(DeviceError, match="simulator"):
             device.info()

@@ -13,6 +13,7 @@ from intelhex import IntelHex
 from mqavr.boards import BOARDS, DEFAULT_BOARD
 from mqavr.device import KeyToFlash, build_firmware, flash_board, open_device, write_hex
 from mqavr.errors import DeviceError, InputError
+from mqavr.plans import plan_for
 from mqavr.samples import sample_keys
 from mqavr.sets import find_set
 from mqavr.simulator import Simulator
@@ -62,7 +63,9 @@ def chip(tmp_path, monkeypatch):
 def flash(chip, name, keys=(), **options):
     chip.power_cycle()
     scheme = find_set(name).scheme
-    return flash_board(scheme, DEFAULT_BOARD, keys, programmer="avr109", port=chip.port, **options)
+    return flash_board(
+        plan_for(scheme), DEFAULT_BOARD, keys, programmer="avr109", port=chip.port, **options
+    )
 
 
 def signs_as(chip, name, index=0):
@@ -121,11 +124,11 @@ def test_another_chip_is_not_written(tmp_path):
 def test_failures_of_avrdude_become_one_line(tmp_path, monkeypatch):
     scheme, absent = find_set(SEED).scheme, str(tmp_path / "absent")
     with pytest.raises(InputError, match="no programmer 'pencil'"):
-        flash_board(scheme, DEFAULT_BOARD, programmer="pencil", port=absent)
+        flash_board(plan_for(scheme), DEFAULT_BOARD, programmer="pencil", port=absent)
     with pytest.raises(DeviceError, match=r"^avrdude failed with avr109 \(.*absent.*--port$"):
-        flash_board(scheme, DEFAULT_BOARD, programmer="avr109", port=absent)
+        flash_board(plan_for(scheme), DEFAULT_BOARD, programmer="avr109", port=absent)
     with pytest.raises(InputError, match="cannot lock"):
-        flash_board(scheme, DEFAULT_BOARD, programmer="avr109", port=absent, lock=True)
+        flash_board(plan_for(scheme), DEFAULT_BOARD, programmer="avr109", port=absent, lock=True)
 
 
 @pytest.fixture
@@ -142,7 +145,7 @@ def recorded_avrdude(tmp_path, monkeypatch):
 
 
 def test_locking_turns_eesave_off_first(recorded_avrdude):
-    flash_board(find_set(SEED).scheme, DEFAULT_BOARD, keys_of(SEED), lock=True)
+    flash_board(plan_for(SEED), DEFAULT_BOARD, keys_of(SEED), lock=True)
     write, _, lock = (recorded_avrdude / "calls").read_text().splitlines()
     assert not {"-e", "-D", "-F", "-V"} & set(write.split())
     assert lock.endswith("-U fuse5:w:0xed:m -U lock:w:0xfc:m")
@@ -151,7 +154,7 @@ def test_locking_turns_eesave_off_first(recorded_avrdude):
 
 
 def test_a_dry_run_runs_nothing(recorded_avrdude):
-    lines = flash_board(find_set(SEED).scheme, DEFAULT_BOARD, lock=True, dry_run=True)
+    lines = flash_board(plan_for(SEED), DEFAULT_BOARD, lock=True, dry_run=True)
     assert lines[0] == "avrdude -p x128a1 -c atmelice_pdi -U flash:w:flash.hex:i"
     assert lines[-1].startswith("would write")
     assert not (recorded_avrdude / "calls").exists()
@@ -169,19 +172,21 @@ def test_avrdude_knows_each_boards_part_and_programmer():
 
 def test_hex_files_make_a_chip_that_signs_but_does_not_prepare(tmp_path):
     scheme = find_set(STORED).scheme
-    paths = write_hex(scheme, DEFAULT_BOARD, keys_of(STORED), tmp_path / "token")
+    paths = write_hex(plan_for(scheme), DEFAULT_BOARD, keys_of(STORED), tmp_path / "token")
     assert [stat.S_IMODE(path.stat().st_mode) for path in paths] == [0o600, 0o600]
     with pytest.raises(InputError, match="--force"):
-        write_hex(scheme, DEFAULT_BOARD, [], tmp_path / "token")
+        write_hex(plan_for(scheme), DEFAULT_BOARD, [], tmp_path / "token")
     flash_image, eeprom_image = (IntelHex(str(path)).tobinstr(0) for path in paths)
-    assert not holds_part_of(flash_image, scheme.device_secret(keys_of(STORED)[0].key).seed)
+    assert not holds_part_of(
+        flash_image, plan_for(scheme).device_secret(keys_of(STORED)[0].key).seed
+    )
 
-    with Simulator(build_firmware(scheme)) as chip:
+    with Simulator(build_firmware(plan_for(scheme))) as chip:
         chip.write_flash(0, flash_image)
         chip.write_eeprom(0, eeprom_image)
         chip.power_cycle()
         assert signs_as(chip, STORED)
-        with open_device(scheme, chip.port) as device:
+        with open_device(plan_for(scheme), chip.port) as device:
             assert device.info().public_key_id == keys_of(STORED)[1].key_id.hex()
             with pytest.raises(DeviceError, match="from an image file"):
                 device.prepare_provisioned()
@@ -190,6 +195,8 @@ def test_hex_files_make_a_chip_that_signs_but_does_not_prepare(tmp_path):
 def test_two_keys_that_do_not_fit_together_are_refused_with_the_sizes(tmp_path):
     scheme = find_set("uov-28-37").scheme
     keys = [KeyToFlash("secret", b"", bytes(8)), KeyToFlash("public", b"", bytes(8))]
-    with pytest.raises(InputError, match=f"{scheme.public_layout_bytes:,} bytes .* 106,496"):
-        write_hex(scheme, DEFAULT_BOARD, keys, tmp_path / "both")
+    with pytest.raises(
+        InputError, match=f"{plan_for(scheme).public_layout_bytes:,} bytes .* 106,496"
+    ):
+        write_hex(plan_for(scheme), DEFAULT_BOARD, keys, tmp_path / "both")
     assert not list(tmp_path.iterdir())

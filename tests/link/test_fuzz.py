@@ -9,9 +9,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from mqavr.build import set_tag
+from mqavr.chips import DEFAULT_CHIP
 from mqavr.device import Device
 from mqavr.device.flash_map import FlashMap
 from mqavr.errors import MqavrError
+from mqavr.plans.room import Room
 from mqavr.serial_client import Client, Link
 from mqavr.serial_client.framing import Frame, Splitter, encode
 from mqavr.serial_client.link import Timing
@@ -28,17 +31,18 @@ def campaign(quick, thorough):
     return pytest.mark.parametrize("count", [quick, pytest.param(thorough, marks=pytest.mark.slow)])
 
 
-def native_scheme(streamed):
+def native_plan(streamed):
     """The sizes in native/mqavr_params.h."""
     return SimpleNamespace(
         name="native",
-        sign_refusal="no" if streamed == "signature" else None,
+        chip=DEFAULT_CHIP,
+        room=Room.of(DEFAULT_CHIP),
+        can_sign=streamed != "signature",
         secret_flash_bytes=501,
         public_layout_bytes=700,
         public_streamed=streamed == "key",
         signature_streamed=streamed == "signature",
-        signature_bytes=300,
-        salt_bytes=32,
+        scheme=SimpleNamespace(signature_bytes=300, salt_bytes=32),
     )
 
 
@@ -46,17 +50,17 @@ def pieces(command, data):
     return [(command, data[start : start + 96]) for start in range(0, len(data), 96)]
 
 
-def script(rng, scheme):
+def script(rng, plan):
     """The requests of one proper operation, to be bent afterwards."""
-    slots = FlashMap.of(scheme)
+    slots = FlashMap.of(plan)
     message = [(Command.MESSAGE_START, rng.randbytes(rng.randrange(97)))]
     message += pieces(Command.MESSAGE_MORE, rng.randbytes(rng.randrange(200)))
     key = SEED + KEY_ID + bytes([rng.random() < 0.5])
     slot = rng.choice([slots.public, slots.session, slots.provisioned])
     data = (SEED * 30)[: slot.data_bytes] if slot.data_bytes < 900 else b""
     header = slot.header(data.ljust(slot.data_bytes), KEY_ID)
-    streamed = scheme.public_streamed or scheme.signature_streamed
-    held = scheme.salt_bytes if scheme.signature_streamed else scheme.signature_bytes
+    streamed = plan.public_streamed or plan.signature_streamed
+    held = plan.scheme.salt_bytes if plan.signature_streamed else plan.scheme.signature_bytes
     verify = pieces(Command.SIGNATURE, rng.randbytes(held))
     verify.append((Command.VERIFY, (700 * streamed).to_bytes(4, "little")))
     size = rng.choice([1, 4, 50, 96]) if rng.random() < 0.05 else 4
@@ -66,7 +70,7 @@ def script(rng, scheme):
             [(Command.HELLO, b"\x01abcd")],
             [(rng.choice([Command.BYE, Command.INFO, Command.INFO, Command.ERASE]), b"")],
             [*message, *verify],
-            [*message, (Command.SIGN, rng.randbytes(scheme.salt_bytes))],
+            [*message, (Command.SIGN, rng.randbytes(plan.scheme.salt_bytes))],
             [*message, (Command.SIGN_PROVISIONED, rng.randbytes(16))],
             [(Command.PREPARE, rng.randbytes(32))],
             [(Command.PREPARE_PROVISIONED, rng.randbytes(16) + bytes([rng.random() < 0.5]))],
@@ -96,11 +100,11 @@ def bend(rng, data):
     )
 
 
-def hostile_frames(rng, scheme, count):
+def hostile_frames(rng, plan, count):
     """Proper operations with wrong commands, payloads, order and framing mixed in."""
     sequence = produced = 0
     while produced < count:
-        requests = script(rng, scheme)
+        requests = script(rng, plan)
         if produced == 0 or rng.random() < 0.05:
             requests.insert(0, (Command.HELLO, b"\x01abcd"))
         hostility = rng.choice([0, 0, 0.3])
@@ -124,14 +128,15 @@ def hostile_frames(rng, scheme, count):
 def build_native(folder, streamed, replaced=None):
     firmware = source_dir("firmware")
     sources = {path.name: path for path in (firmware / "c/app").glob("*.c")} | (replaced or {})
-    defines = FlashMap.of(native_scheme(streamed)).defines() | {
+    defines = {
+        "SET_TAG": f"{set_tag('native')}UL",
         "BOARD_BAUD": 115200,
         "MQAVR_KEY_STREAMED": int(streamed == "key"),
         "MQAVR_SIGNATURE_STREAMED": int(streamed == "signature"),
     }
     command = ["gcc", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
     command += ["-Wall", "-Wextra", "-Werror", "-o", folder / "device"]
-    command += [f"-I{path}" for path in (NATIVE, firmware / "include", firmware / "c")]
+    command += [f"-I{path}" for path in (NATIVE, firmware, firmware / "include", firmware / "c")]
     command += [f"-D{name}={value}" for name, value in defines.items()]
     command += [*sources.values(), *NATIVE.glob("*.c"), firmware / "c/core/fingerprint.c"]
     subprocess.run(command, check=True)
@@ -139,7 +144,7 @@ def build_native(folder, streamed, replaced=None):
 
 
 def run_native(program, streamed, count):
-    frames = b"".join(hostile_frames(random.Random(count), native_scheme(streamed), count))
+    frames = b"".join(hostile_frames(random.Random(count), native_plan(streamed), count))
     farewell = b"".join(b"\0" + encode(Frame(n, Command.HELLO, b"\x01last")) for n in range(99))
     return subprocess.run(
         [program],
@@ -190,8 +195,8 @@ def test_the_sanitizers_catch_a_missing_bounds_check(tmp_path):
 def test_the_firmware_in_the_simulator(seed_rig, count):
     """The simulator stops the chip on any stray access."""
     rng = random.Random(count)
-    code = seed_rig.simulator.read_flash(0, FlashMap.of(seed_rig.scheme).start)
-    frames = list(hostile_frames(rng, seed_rig.scheme, count))
+    code = seed_rig.simulator.read_flash(0, FlashMap.of(seed_rig.plan).start)
+    frames = list(hostile_frames(rng, seed_rig.plan, count))
     replies = []
     while frames:
         burst = rng.choice([1] * 30 + [2, 2, 9])
@@ -268,7 +273,7 @@ def test_the_host_survives_any_reply(seed_rig, count):
     while port.replies < count:
         try:
             client = Client(Link(port, [115200], lambda line: None, Timing(silence=0.5)))
-            port.rng.choice(operations)(Device(seed_rig.scheme, client, None, lambda *_: None))
+            port.rng.choice(operations)(Device(seed_rig.plan, client, None, lambda *_: None))
             outcomes["done"] += 1
         except MqavrError as error:
             assert "\n" not in str(error)

@@ -66,7 +66,7 @@ def test_a_sessions_key_leaves_the_provisioned_one_alone(stored_rig):
 def test_only_the_provisioning_session_may_write_the_keys_data(stored_rig):
     stored_rig.device.provision(*stored_rig.secret())
     stored_rig.connect()
-    slot = FlashMap.of(stored_rig.scheme).provisioned
+    slot = FlashMap.of(stored_rig.plan).provisioned
     chosen = bytes(slot.data_bytes)
     with pytest.raises(Refused) as refusal:
         stored_rig.client.write_slot(slot.header(chosen, stored_rig.secret()[1]), chosen)
@@ -130,7 +130,7 @@ def test_every_corrupted_byte_of_the_record_is_detected(seed_rig):
 
 def test_corrupted_key_data_is_detected(stored_rig):
     stored_rig.device.provision(*stored_rig.secret())
-    stored_rig.flip_flash(FlashMap.of(stored_rig.scheme).provisioned.start + 777)
+    stored_rig.flip_flash(FlashMap.of(stored_rig.plan).provisioned.start + 777)
     assert stored_rig.device.info().key_state == "damaged"
     with pytest.raises(DeviceError, match="fails its checksum"):
         stored_rig.device.sign_provisioned([MESSAGE])

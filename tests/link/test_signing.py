@@ -4,12 +4,14 @@ import dataclasses
 
 import pytest
 
+from mqavr.chips import DEFAULT_CHIP
 from mqavr.device import open_device
-from mqavr.device.flash_map import APPLICATION_END, LOWEST_KEY_ADDRESS, FlashMap
+from mqavr.device.flash_map import FlashMap, lowest_key_address
 from mqavr.errors import DeviceError, InputError
-from mqavr.schemes.base import KEY_REGION_BYTES
-from mqavr.sets import SETS, find_set
-from support.link_rig import DERIVING, MESSAGE, SALT, SEED, STORED, holds_part_of
+from mqavr.plans import plan_for
+from mqavr.samples import sample_keys
+from mqavr.sets import SETS
+from support.link_rig import DERIVING, MESSAGE, SALT, SEED, holds_part_of
 
 
 @pytest.mark.parametrize("length", [0, 1, 95, 96, 97, 192, 30_000])
@@ -31,9 +33,9 @@ def test_keys_written_over_the_link_sign_and_verify(stored_rig):
     assert not device.verify([MESSAGE], signature[:-1] + b"\xff").valid
     assert not device.verify([MESSAGE], signature + b"\0").valid
 
-    slot = FlashMap.of(stored_rig.scheme).public
+    slot = FlashMap.of(stored_rig.plan).public
     public, key_id = stored_rig.public()
-    image = slot.image(stored_rig.scheme.device_public(public), key_id)
+    image = slot.image(stored_rig.plan.device_public(public), key_id)
     assert stored_rig.simulator.read_flash(slot.start, len(image)) == image
 
     steps = stored_rig.simulator.nvm_steps
@@ -82,7 +84,7 @@ def test_each_operation_takes_only_its_own_stack(stored_rig):
 @pytest.mark.parametrize("ending", ["bye", "new session", "power cut"])
 def test_a_sessions_secret_does_not_outlive_it(stored_rig, ending):
     stored_rig.connect(preload=True).load_secret(*stored_rig.secret())
-    layout = stored_rig.scheme.device_secret(stored_rig.secret()[0])
+    layout = stored_rig.plan.device_secret(stored_rig.secret()[0])
     assert holds_part_of(stored_rig.simulator.read_flash(), layout.flash)
     assert holds_part_of(stored_rig.sram(), layout.seed)
     if ending == "bye":
@@ -111,7 +113,7 @@ def test_after_signing_only_the_key_slot_holds_the_seed(seed_rig):
 def test_a_corrupted_key_is_detected_before_use_and_loaded_again(stored_rig, where):
     device = stored_rig.connect(preload=True)
     device.load_secret(*stored_rig.secret())
-    slot = FlashMap.of(stored_rig.scheme).session
+    slot = FlashMap.of(stored_rig.plan).session
     addresses = {
         "first byte": slot.start,
         "last byte": slot.start + slot.data_bytes - 1,
@@ -127,7 +129,7 @@ def test_a_corrupted_key_is_detected_before_use_and_loaded_again(stored_rig, whe
 
 def test_a_corrupted_public_key_is_written_again(stored_rig):
     stored_rig.connect(preload=True).load_public(*stored_rig.public())
-    stored_rig.flip_flash(FlashMap.of(stored_rig.scheme).public.start + 1000)
+    stored_rig.flip_flash(FlashMap.of(stored_rig.plan).public.start + 1000)
     device = stored_rig.connect()
     assert device.info().public_key_id is None
     device.load_public(*stored_rig.public())
@@ -136,7 +138,7 @@ def test_a_corrupted_public_key_is_written_again(stored_rig):
 
 def test_slots_that_share_flash_take_turns(make_rig):
     rig = make_rig("uov-28-37")
-    slots = FlashMap.of(rig.scheme)
+    slots = FlashMap.of(rig.plan)
     assert slots.session.shares_space_with(slots.public)
     device = rig.connect(preload=True)
     device.load_secret(*rig.secret())
@@ -153,7 +155,7 @@ def test_slots_that_share_flash_take_turns(make_rig):
 
 def test_derived_data_from_the_host_the_device_or_not_at_all(make_rig):
     rig = make_rig(DERIVING)
-    slot = FlashMap.of(rig.scheme).session
+    slot = FlashMap.of(rig.plan).session
     expected = rig.reference_signature()
     cycles, images = {}, {}
     for derived in ("none", "device", "host"):
@@ -169,22 +171,20 @@ def test_derived_data_from_the_host_the_device_or_not_at_all(make_rig):
 
 @pytest.mark.parametrize("name", SETS)
 def test_slots_are_identical_or_disjoint_and_within_the_key_region(name):
-    flash_map = FlashMap.of(SETS[name].scheme)
+    flash_map = FlashMap.of(plan_for(name))
     slots = [slot for slot in dataclasses.astuple(flash_map) if slot[2]]
-    areas = sorted({(start, end) for *_, start, end in slots})
-    assert all(end - start >= size + 32 for _, _, size, start, end in slots)
-    assert [end for _, end in areas] == [start for start, _ in areas[1:]] + [APPLICATION_END]
-    assert flash_map.start >= LOWEST_KEY_ADDRESS
+    areas = sorted({(start, end) for *_, start, end, _ in slots})
+    assert all(end - start >= size + 32 for _, _, size, start, end, _ in slots)
+    assert [end for _, end in areas] == [start for start, _ in areas[1:]] + [
+        DEFAULT_CHIP.application
+    ]
+    assert flash_map.start >= lowest_key_address(DEFAULT_CHIP)
 
 
-def test_a_key_that_does_not_fit_is_refused_with_both_sizes(monkeypatch):
-    scheme = find_set(STORED).scheme
-    monkeypatch.setattr(scheme, "secret_flash_bytes", 200_000)
-    with (
-        pytest.raises(InputError, match=f"200,000 bytes .* {KEY_REGION_BYTES:,}"),
-        open_device(scheme),
-    ):
-        pass
+def test_a_key_that_does_not_fit_is_refused_with_both_sizes():
+    secret = sample_keys("uov-44-59")[0]
+    with pytest.raises(InputError, match=r"bytes of flash.* 106,496"):
+        plan_for("uov-44-59").device_secret(secret.data)
 
 
 def test_bad_arguments_are_refused_before_anything_is_sent(stored_rig):
@@ -206,7 +206,7 @@ def test_bad_arguments_are_refused_before_anything_is_sent(stored_rig):
 
 
 def test_the_simulator_target_works_through_its_pseudo_terminal(seed_rig):
-    with open_device(find_set(SEED).scheme) as device:
+    with open_device(plan_for(SEED)) as device:
         device.load_secret(*seed_rig.secret())
         device.load_public(*seed_rig.public())
         assert device.verify([MESSAGE], device.sign([MESSAGE], SALT).signature).valid

@@ -11,7 +11,7 @@ from mqavr.device import open_device
 def test_every_signature_verifies(seed_rig, count):
     rng = random.Random(count)
     signatures = set()
-    with open_device(seed_rig.scheme) as device:
+    with open_device(seed_rig.plan) as device:
         device.load_public(*seed_rig.public())
         device.load_secret(*seed_rig.secret())
         device.provision(*seed_rig.secret())

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from mqavr.errors import InputError
+from mqavr.plans import plan_for
 from mqavr.schemes import gf2_quadratic, mqq_algebra
 from mqavr.schemes.mqq import MqqSig, Trapdoor
 
@@ -114,7 +115,7 @@ def test_generated_quasigroups_meet_the_rank_conditions():
 )
 def test_damaged_secret_key_is_refused(damage, complaint):
     scheme, secret, _ = key_pair(160)
-    for use in (scheme.secret_from_raw, scheme.device_secret, scheme.derive_public):
+    for use in (scheme.secret_from_raw, plan_for(scheme).device_secret, scheme.derive_public):
         with pytest.raises(InputError, match=complaint):
             use(damage(secret))
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from mqavr.device import open_device
 from mqavr.errors import InputError
 from mqavr.kat import flip_first_bit
 from mqavr.keys import SecretKey, keygen
+from mqavr.plans import plan_for
 from mqavr.samples import sample, sample_keys
 from mqavr.sets import SETS
 from mqavr.targets import connect
@@ -45,7 +47,7 @@ def test_the_host_gives_every_vector(name):
 @with_vectors
 @pytest.mark.parametrize("name", ["uov-ip", "uov-ip-r2", "uov-is"])
 def test_the_device_gives_every_vector_whoever_derives_its_data(name):
-    with open_device(SETS[name].scheme) as device:
+    with open_device(plan_for(name)) as device:
         attempts = set()
         for secret, public, message, salt, signature, case in cases(name):
             attempts.add(case["attempts"])
@@ -61,12 +63,12 @@ def test_the_device_gives_every_vector_whoever_derives_its_data(name):
     ("name", "budget"), [("uov-ip", 1 << 20), ("uov-ip-r2", 20_000), ("uov-is", 1 << 20)]
 )
 def test_a_cache_changes_the_time_and_nothing_else(name, budget):
-    plain = SETS[name].scheme
-    cached = plain.with_cache(budget)
+    plain = plan_for(name)
+    cached = plain.but(cache=budget)
     assert 0 < cached.secret_flash_bytes - plain.secret_flash_bytes <= budget
     assert 0 < cached.public_layout_bytes - plain.public_layout_bytes <= budget
-    (secret, public), case = sample_keys(name), sample(plain)
-    expected = plain.sign(secret.data, [case.message], case.salt)
+    (secret, public), case = sample_keys(name), sample(plain.scheme)
+    expected = plain.scheme.sign(secret.data, [case.message], case.salt)
     with connect(cached, "sim") as chip:
         assert chip.sign(secret, case.message, case.salt) == expected
         assert chip.verify(public, case.message, expected)
@@ -87,9 +89,11 @@ def test_a_zero_in_the_vinegar_is_met():
 
 
 def test_refusals_give_their_figures():
-    assert "8,712 bytes of products" in SETS["uov-iii"].scheme.sign_refusal
+    assert re.search(
+        r"1[4-7],... bytes of RAM.* 8,192.*atxmega384c3", plan_for("uov-iii").sign_refusal
+    )
     with pytest.raises(InputError, match="no key cache"):
-        SETS["uov-v"].scheme.with_cache(1000)
+        plan_for("uov-v", options=BuildOptions(cache=1000))
 
 
 def test_a_damaged_expanded_secret_key_is_refused():

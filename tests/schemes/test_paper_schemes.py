@@ -10,6 +10,7 @@ from mqavr.build import BuildOptions
 from mqavr.errors import InputError
 from mqavr.gf import elements, identity
 from mqavr.keys import SecretKey
+from mqavr.plans import plan_for
 from mqavr.samples import sample, sample_keys
 from mqavr.schemes import quadratic, seeds
 from mqavr.sets import SETS, find_set
@@ -215,7 +216,8 @@ def test_an_online_signature_verifies_under_the_unchanged_verifier(name):
 
 
 def test_a_key_that_cannot_fit_is_refused_with_both_sizes():
-    scheme = SETS["uov-44-59"].scheme
-    assert f"{scheme.secret_flash_bytes:,} bytes" in scheme.sign_refusal
-    assert "106,496" in scheme.sign_refusal and "uov-44-59-seed" in scheme.sign_refusal
-    assert "9,216 bytes" in SETS["mqsign-ss-96-148"].scheme.sign_refusal
+    plan = plan_for("uov-44-59")
+    assert f"{plan.secret_flash_bytes:,} bytes" in plan.sign_refusal
+    assert "106,496" in plan.sign_refusal and "atxmega256a3u" in plan.sign_refusal
+    large = plan_for("mqsign-ss-96-148")
+    assert f"{large.sign_ram:,} bytes of RAM" in large.sign_refusal

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from mqavr.kat import flip_first_bit
+from mqavr.plans import plan_for
 from mqavr.samples import sample, sample_keys
 from mqavr.sets import SETS
 from support.chips import Report, build_driver, run_on_stock_simavr, run_on_xmega
@@ -90,7 +91,7 @@ def test_a_streamed_key_is_checked_against_its_fingerprint(tmp_path):
 
 def test_a_streamed_signature(tmp_path):
     case, signature = signed("dualmodems-toy")
-    stream = SETS["dualmodems-toy"].scheme.device_signature(signature, [case.message])
+    stream = plan_for("dualmodems-toy").device_signature(signature, [case.message])
     output = run_on_xmega(
         build_driver(tmp_path, "dualmodems-toy"), b"v" + case.message + streamed(stream)
     )

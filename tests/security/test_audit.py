@@ -6,6 +6,7 @@ import pytest
 
 from mqavr.audit.constant_time import audit
 from mqavr.build import BuildOptions
+from mqavr.plans import plan_for
 from mqavr.sets import SETS
 from support.command_line import refusal, succeed
 
@@ -17,7 +18,7 @@ QUICK = [
 SIGNING = [
     pytest.param(name, marks=[] if name in QUICK else [pytest.mark.slow])
     for name, row in SETS.items()
-    if not row.scheme.sign_refusal
+    if not plan_for(row.scheme).sign_refusal
 ]
 DECLASSIFIERS = {"api/sign.c", "api/prepare.c", "kernels/secrets.h", "schemes/nist_uov/system.c"}
 DECLASSIFIERS |= {"app/signing.c", "app/slots.c"}
@@ -42,12 +43,12 @@ LEAKS = {
 
 def audit_with(source, replaced):
     options = BuildOptions(sources=(str(source),), flags=(f"-Wl,--wrap={replaced}",))
-    return audit(SETS["entts-5-20-28"].scheme, options)
+    return audit(plan_for("entts-5-20-28", options=options))
 
 
 @pytest.mark.parametrize("name", SIGNING)
 def test_every_signing_set_passes(name):
-    report = audit(SETS[name].scheme, BuildOptions())
+    report = audit(plan_for(name))
     assert report.problems == []
     files = {place.split("firmware/c/")[1].split(":")[0] for place in report.declassified}
     assert "api/sign.c" in files and files <= DECLASSIFIERS

@@ -7,6 +7,7 @@ from mqavr.audit.faults import Kind, Outcome
 from mqavr.build import BuildOptions
 from mqavr.device import open_device
 from mqavr.errors import InputError
+from mqavr.plans import plan_for
 from mqavr.sets import SETS
 
 HARDENED = BuildOptions(hardened=True)
@@ -29,7 +30,7 @@ def test_no_skip_defeats_the_hardened_build(attack, name, runs):
 def test_the_hardened_build_offers_no_offline_signing():
     scheme = SETS["uov-21-28-seed"].scheme
     with (
-        open_device(scheme, options=HARDENED) as device,
+        open_device(plan_for(scheme, options=HARDENED)) as device,
         pytest.raises(InputError, match="hardened"),
     ):
         device.prepare()

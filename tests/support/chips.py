@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
+from mqavr.plans import plan_for
 from mqavr.samples import sample_keys
 from mqavr.simulator import Simulator
 from mqavr.toolchain import cached, run_tool
@@ -28,7 +29,9 @@ class Report(NamedTuple):
 def build_driver(folder, name, *options):
     succeed("sdk", name, "--out", folder, *options)
     for key in sample_keys(name):
-        if key.kind == "public" or not (key.scheme.sign_refusal or "--verify-only" in options):
+        if key.kind == "public" or not (
+            plan_for(key.scheme).sign_refusal or "--verify-only" in options
+        ):
             key.save(folder / key.kind)
             succeed("export", folder / key.kind, "--c", "-o", folder / f"{key.kind}.c")
     (folder / "driver.c").write_bytes((SOURCES / "driver.c").read_bytes())

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
-from mqavr.build import build_kernels
+from mqavr.build.kernels import build_kernels
 from mqavr.field_tables import CODE_OF_VALUE
 from mqavr.gf import elements
 from mqavr.simulator import Simulator

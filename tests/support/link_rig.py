@@ -5,11 +5,11 @@ from pathlib import Path
 
 from mqavr.build import BuildOptions
 from mqavr.device import Device, build_firmware
+from mqavr.plans import plan_for
 from mqavr.samples import sample_keys
 from mqavr.serial_client import Client, Link
 from mqavr.serial_client.framing import Frame, Splitter, encode
 from mqavr.serial_client.link import Timing
-from mqavr.sets import find_set
 from mqavr.simulator import Simulator
 
 STORED = "uov-21-28"
@@ -51,8 +51,9 @@ class Rig:
     """One chip with one set's firmware, and the sample keys of that set."""
 
     def __init__(self, set_name: str, hardened: bool = False, **simulator_options) -> None:
-        self.scheme = find_set(set_name).scheme
-        self.elf: Path = build_firmware(self.scheme, BuildOptions(hardened=hardened))
+        self.plan = plan_for(set_name, options=BuildOptions(hardened=hardened))
+        self.scheme = self.plan.scheme
+        self.elf: Path = build_firmware(self.plan)
         self.simulator = Simulator(self.elf, **simulator_options)
         self.port = SteppedPort(self.simulator)
         self.connect()
@@ -70,7 +71,7 @@ class Rig:
         self.link = Link(self.port, [115200], timing=Timing(resend=0.05, silence=20))
         self.client = Client(self.link)
         simulator = self.simulator if preload else None
-        self.device = Device(self.scheme, self.client, simulator, lambda *_: None)
+        self.device = Device(self.plan, self.client, simulator, lambda *_: None)
         return self.device
 
     def power_cycle(self) -> Device:
@@ -87,7 +88,7 @@ class Rig:
         return key.data, key.key_id
 
     def seed(self, index: int = 0) -> bytes:
-        return self.scheme.device_secret(self.secret(index)[0]).seed
+        return self.plan.device_secret(self.secret(index)[0]).seed
 
     def accepts(self, signature: bytes, index: int = 0, message: bytes = MESSAGE) -> bool:
         """The reference's verdict."""

@@ -9,6 +9,7 @@ from mqavr.bench import report
 from mqavr.bench.measure import measure_set
 from mqavr.errors import MqavrError
 from mqavr.parallel import for_each_set
+from mqavr.plans import plan_for
 from mqavr.sets import SETS, find_set
 from tools.benchmark import pages, plot, store
 
@@ -20,7 +21,7 @@ def refresh(reusable: dict[str, store.Result], name: str) -> tuple[str, store.Re
         fingerprint = store.fingerprint(name)
         if name in reusable and reusable[name].fingerprint == fingerprint:
             return name, reusable[name], "unchanged"
-        result = store.Result(fingerprint, measure_set(name))
+        result = store.Result(fingerprint, measure_set(plan_for(name)))
     except MqavrError as error:
         return name, None, f"FAILED: {error}"
     return name, result, f"measured in {time.monotonic() - started:.0f} s"
@@ -34,7 +35,7 @@ def main() -> int:
     args = parser.parse_args()
     names = [find_set(name).name for name in args.sets] or [n for n in SETS if not SETS[n].slow]
     # The longest jobs go first, so that no core waits at the end.
-    names.sort(key=lambda name: -SETS[name].scheme.public_layout_bytes)
+    names.sort(key=lambda name: -plan_for(name).public_layout_bytes)
 
     results = store.load()
     job = functools.partial(refresh, {} if args.fresh else dict(results))

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from mqavr.bench import report
 from mqavr.bench.figures import Figures
+from mqavr.bench.published import PUBLISHED
 from mqavr.bench.report import milliseconds, number, ratio
+from mqavr.plans import plan_for
 from mqavr.sets import SETS
 from tools.benchmark import solvers
 from tools.benchmark.elliptic import COMPARISONS
@@ -46,7 +48,7 @@ def _results(measured: Mapping[str, Figures]) -> str:
     for name in SETS:
         if name in measured:
             lines += report.lines(measured[name])
-        elif SETS[name].scheme.verify_refusal:
+        elif plan_for(name).verify_refusal:
             lines += report.lines(Figures(name, 0, 0, 0, messages=0))
         else:
             lines.append(report.Line(name, "", None, notes=[f"run `make bench SETS={name}`"]))
@@ -66,9 +68,9 @@ def _target_summary(measured: Mapping[str, Figures]) -> str:
 
 def _sources() -> str:
     sets_by_source: dict[str, list[str]] = {}
-    for name, row in SETS.items():
-        if row.published:
-            sets_by_source.setdefault(row.published.source, []).append(name)
+    for name in SETS:
+        if name in PUBLISHED:
+            sets_by_source.setdefault(PUBLISHED[name].source, []).append(name)
     items = (f"- {source}: {', '.join(names)}" for source, names in sets_by_source.items())
     return "Sources of the published figures:\n\n" + "\n".join(items)
 
@@ -77,7 +79,7 @@ def _headline(measured: Mapping[str, Figures]) -> str:
     rows = []
     for name in HEADLINE_SETS:
         if figures := measured.get(name):
-            published = SETS[name].published
+            published = PUBLISHED.get(name)
             rows.append(
                 [
                     f"`{name}`",

@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mqavr.build import build_kernels
+from mqavr.build.kernels import build_kernels
 from mqavr.gf import GF256, Elements
-from mqavr.schemes import layout
 from mqavr.simulator import Simulator
 from mqavr.simulator.calls import Caller
 
 SIZES = (46, 72)
-_KERNELS = ("mqavr_gf_lu_factor", "mqavr_gf_lu_solve", "mqavr_gf_to_codes", "mqavr_gf_add_scaled")
+_KERNELS = [
+    f"mqavr_gf_{name}"
+    for name in ("lu_factor", "lu_solve", "to_codes", "add_scaled", "madd_sram", "make_zero_free")
+]
 
 
 class Solution(NamedTuple):
@@ -21,15 +23,14 @@ class Solution(NamedTuple):
     cycles: int
 
 
-def solve_both_ways(system: Elements, target: Elements) -> tuple[Solution, Solution]:
-    """Solve x · system = target on the simulated chip: by LU, and by blocks."""
+def solve_both_ways(system: Elements, image: Elements) -> tuple[Solution, Solution]:
+    """Solve x · system = image on the simulated chip: by LU, and by blocks."""
     size, half = len(system), len(system) // 2
-    products = layout.sram_firmware(half)
-    kernels = (*_KERNELS, *products.kernels)
-    elf = build_kernels(kernels, products.defines, sources=["schemes/mqsign/block_solve.c"])
+    defines = {"GF_MADD_SRAM_WIDTH": str(half), "GF_MADD_SRAM_STRIPS": f"STRIPS_OF({half})"}
+    elf = build_kernels(_KERNELS, defines, sources=["schemes/mqsign/block_solve.c"])
     with Simulator(elf) as simulator:
         chip = Caller(simulator)
-        vector, matrix = chip.place(target.tobytes()), chip.place(system.tobytes())
+        vector, matrix = chip.place(image.tobytes()), chip.place(system.tobytes())
         pivots = chip.place(bytes(size))
         factoring = chip.call("mqavr_gf_lu_factor", matrix, size, pivots)
         cycles = (
@@ -40,7 +41,7 @@ def solve_both_ways(system: Elements, target: Elements) -> tuple[Solution, Solut
         chip.release()
         (a, b), (c, d) = (np.hsplit(rows, 2) for rows in np.vsplit(system, 2))
         blocks = b"".join([a.tobytes(), b.tobytes(), bytes(half), c.tobytes(), d.tobytes()])
-        vector = chip.place(target.tobytes())
+        vector = chip.place(image.tobytes())
         solving = chip.call("block_solve", vector, chip.place(blocks))
         by_blocks = simulator.read_sram(vector, size) if solving.registers[24] else None
     return Solution(by_lu, cycles), Solution(by_blocks, solving.cycles)

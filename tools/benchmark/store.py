@@ -8,9 +8,9 @@ from pathlib import Path
 
 from mqavr.bench.figures import Figures
 from mqavr.bench.measure import other_builds
-from mqavr.build import BuildOptions
 from mqavr.device import build_firmware
 from mqavr.files import Output, write_files
+from mqavr.plans import plan_for
 from mqavr.sets import SETS
 from mqavr.toolchain import run_tool, source_dir, tree_digest
 from tools.markdown import ROOT
@@ -53,8 +53,8 @@ def fingerprint(name: str) -> str:
     digest = hashlib.sha256(tree_digest(source_dir("sim")).encode())
     for source in _METHOD_SOURCES:
         digest.update((ROOT / source).read_bytes())
-    for scheme, options in [(SETS[name].scheme, BuildOptions()), *other_builds(name).values()]:
-        digest.update(_flash_content(build_firmware(scheme, options)))
+    for plan in [plan_for(name), *other_builds(plan_for(name)).values()]:
+        digest.update(_flash_content(build_firmware(plan)))
     return digest.hexdigest()[:16]
 
 

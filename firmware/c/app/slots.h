@@ -5,6 +5,7 @@
 #ifndef APP_SLOTS_H
 #define APP_SLOTS_H
 
+#include "config/flash_map.h"
 #include "app/protocol.h"
 
 #define SECRET_SLOT_BYTES (MQAVR_CAN_SIGN ? MQAVR_SECRET_FLASH_BYTES : 0)

@@ -8,6 +8,7 @@
 #include <avr/pgmspace.h>
 #include <stdint.h>
 
+#include "kernels/params.h"
 #include "kernels/scratch.h"
 
 #define GF_ONE 255 /* as a code */
@@ -74,7 +75,6 @@ void mqavr_gf_gather_products(uint8_t *terms, const uint8_t *indices, const uint
  *
  * In flash the matrix lies in strips of GF_STRIP columns (the last may be narrower), each strip row
  * by row, and `cursor` moves past it. In SRAM it lies in rows of GF_MADD_SRAM_WIDTH. */
-#define GF_STRIP 23
 void mqavr_gf_madd_flash(uint8_t *sum, uint16_t width, const uint8_t *codes, uint8_t count,
                   uint32_t *cursor);
 void mqavr_gf_madd_sram(uint8_t *sum, const uint8_t *codes, uint8_t count, const uint8_t *matrix);

@@ -147,15 +147,15 @@ static void split_roots(polynomial *p, element splitter)
     }
 }
 
-/* Finds a preimage of `target`, if it has one. A random `splitter` picks among several. */
-bool hfev_solve(element *root, const element *key, uint64_t vinegar, const element *target,
+/* Finds a preimage of `challenge`, if it has one. A random `splitter` picks among several. */
+bool hfev_solve(element *root, const element *key, uint64_t vinegar, const element *challenge,
                 const element *splitter)
 {
     element multiple = *splitter;
     polynomial p;
 
     fix_vinegar(&p, key, vinegar);
-    p.at[0] = add(p.at[0], *target);
+    p.at[0] = add(p.at[0], *challenge);
     keep_roots(&p);
     /* These multiples span the field, so one of them tells any two roots apart. */
     for (int i = 0; i < FIELD_BITS && p.degree > 1; i++) {

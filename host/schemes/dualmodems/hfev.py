@@ -97,20 +97,20 @@ class Hfev:
             terms += [linear[i : i + 1], pairs ^ linear[i] ^ linear[i + 1 :] ^ constant]
         return packed_product(np.concatenate(terms), t[:, : self.equations]).tobytes()
 
-    def preimages(self, secret: bytes, targets: Sequence[bytes]) -> Bits:
-        """A point for each target, at which the public system takes that value."""
+    def preimages(self, secret: bytes, challenges: Sequence[bytes]) -> Bits:
+        """A point for each challenge, at which the public system takes that value."""
         s_inverse, t_inverse, central = split(to_bits(secret), *self._secret_shapes)
         key, solve = self._elements(central), self._module().hfev_solve
         solve.restype = ctypes.c_bool
 
-        def preimage(target: bytes) -> Bits:
+        def preimage(challenge: bytes) -> Bits:
             for attempt in range(_ATTEMPTS):
-                coins = hashlib.shake_256(secret + target + bytes([attempt]))
+                coins = hashlib.shake_256(secret + challenge + bytes([attempt]))
                 dropped, vinegar, splitter = split(
                     to_bits(coins.digest(self.variables)),
                     *((1, width) for width in (self.minus, self.vinegar, self.field_bits)),
                 )
-                image = product(np.append(to_bits(target), dropped)[None], t_inverse)
+                image = product(np.append(to_bits(challenge), dropped)[None], t_inverse)
                 root = np.empty_like(key[0])
                 if solve(
                     root.ctypes,
@@ -124,7 +124,7 @@ class Hfev:
             raise InputError(_DAMAGED)
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            return np.array(list(pool.map(preimage, targets)))
+            return np.array(list(pool.map(preimage, challenges)))
 
     @property
     def _log_degree(self) -> int:

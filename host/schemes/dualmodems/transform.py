@@ -14,7 +14,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from mqavr.errors import InputError
-from mqavr.schemes.base import SHAKE_RATE, Progress
+from mqavr.schemes.base import Progress
 from mqavr.schemes.dualmodems.bit_matrix import (
     Bits,
     Packed,
@@ -28,7 +28,8 @@ from mqavr.schemes.dualmodems.bit_matrix import (
 from mqavr.schemes.dualmodems.merkle import Forest
 from mqavr.schemes.dualmodems.reed_solomon import Code
 
-_TARGETS, _MIX, _POSITIONS = b"\1", b"\2", b"\3"
+_SHAKE_RATE = 136
+_CHALLENGES, _MIX, _POSITIONS = b"\1", b"\2", b"\3"
 _POSITION_BYTES = 3
 
 
@@ -43,7 +44,7 @@ class Trapdoor(Protocol):
     def secret_bytes(self) -> int: ...
     def derive_secret(self, seed: bytes) -> bytes: ...
     def derive_system(self, secret: bytes) -> bytes: ...
-    def preimages(self, secret: bytes, targets: Sequence[bytes]) -> Bits: ...
+    def preimages(self, secret: bytes, challenges: Sequence[bytes]) -> Bits: ...
 
 
 class Parts(NamedTuple):
@@ -113,7 +114,7 @@ class Transform:
         """How often a verification runs Keccak-f, the message's hash aside."""
 
         def calls(absorbed: int, squeezed: int) -> int:
-            return absorbed // SHAKE_RATE + math.ceil(squeezed / SHAKE_RATE)
+            return absorbed // _SHAKE_RATE + math.ceil(squeezed / _SHAKE_RATE)
 
         positions, points, combined, _ = self.stream_parts
         node = self.digest_bytes
@@ -145,7 +146,7 @@ class Transform:
         system = self._by_monomial(secret[len(inner_secret) : -self.forest.stored_bytes])
         trees = secret[-self.forest.stored_bytes :]
 
-        points = self.trapdoor.preimages(inner_secret, list(map(to_bytes, self.targets(digest))))
+        points = self.trapdoor.preimages(inner_secret, list(map(to_bytes, self.challenges(digest))))
         mix = self.mix(digest, points)
         mixed = packed_product(system, mix.T)
         combined = np.unpackbits(mixed, 1, self.combinations, bitorder="little").T
@@ -164,7 +165,7 @@ class Transform:
             return False
         parts = self.parse(signature)
         mix = self.mix(digest, parts.points)
-        expected = product(self.targets(digest), mix.T)
+        expected = product(self.challenges(digest), mix.T)
         positions = self.positions(digest, mix, parts.combined)
         return np.array_equal(_evaluate(parts.combined, parts.points), expected) and all(
             self._opens(public, mix, parts.combined, position, to_bytes(opening))
@@ -187,9 +188,9 @@ class Transform:
         announced = b"".join(position.to_bytes(_POSITION_BYTES, "little") for position in positions)
         return announced + to_bytes(points.T) + pack_rows(combined).tobytes() + to_bytes(openings)
 
-    def targets(self, digest: bytes) -> Bits:
+    def challenges(self, digest: bytes) -> Bits:
         """A row for each inner signature: the value that the system must take there."""
-        return self._expand(_TARGETS + digest, self.signatures)
+        return self._expand(_CHALLENGES + digest, self.signatures)
 
     def mix(self, digest: bytes, points: Bits) -> Bits:
         """The first challenge, a row for each combination: the equations that it sums."""

@@ -111,14 +111,14 @@ class Uov:
         symmetric = p1 ^ p1.transpose(1, 0, 2)
         matmul = self.field.matmul
         state = _absorb(message, salt)
-        target = self._squeeze(state, self.m)
+        digest = self._squeeze(state, self.m)
         state.update(seed)
         for attempt in range(256):
             keyed = state.copy()
             keyed.update(bytes([attempt]))
             vinegar = self._squeeze(keyed, self.v)
             columns = matmul(vinegar, p2) ^ matmul(oil, matmul(vinegar, symmetric))
-            solution = self.field.solve(columns.T, target ^ matmul(vinegar, matmul(vinegar, p1)))
+            solution = self.field.solve(columns.T, digest ^ matmul(vinegar, matmul(vinegar, p1)))
             if solution is not None:
                 values = np.concatenate([vinegar ^ matmul(solution, oil), solution])
                 return self.field.pack(values) + salt
@@ -133,8 +133,8 @@ class Uov:
         head, tail = np.split(self.field.unpack(signature[:-SALT_BYTES]), [self.v])
         matmul = self.field.matmul
         image = matmul(head, matmul(head, p1)) ^ matmul(tail, matmul(head, p2) ^ matmul(tail, p3))
-        target = self._squeeze(_absorb(message, signature[-SALT_BYTES:]), self.m)
-        return np.array_equal(image, target)
+        digest = self._squeeze(_absorb(message, signature[-SALT_BYTES:]), self.m)
+        return np.array_equal(image, digest)
 
     def _squeeze(self, state: "HASHXOF", count: int) -> Elements:
         return self.field.unpack(state.digest(self.bytes_of(count)))

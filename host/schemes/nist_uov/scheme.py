@@ -1,41 +1,29 @@
 """NIST UOV as a `Scheme`. The secret key is the seed; the public key is the compact one."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from mqavr.errors import InputError
 from mqavr.gf import Elements, Field
 from mqavr.schemes.base import (
     SEED_BYTES,
-    DeviceSecret,
-    Firmware,
     Message,
     Progress,
     Scheme,
     no_progress,
+    regular_share,
 )
-from mqavr.schemes.nist_uov.device import DevicePlan
 from mqavr.schemes.nist_uov.reference import PUBLIC_SEED_BYTES, SALT_BYTES, Uov
 
 
 class NistUov(Scheme):
-    def __init__(
-        self, name: str, field: Field, n: int, m: int, cache_bytes: int = 0, expanded: bool = False
-    ) -> None:
+    def __init__(self, name: str, field: Field, n: int, m: int, expanded: bool = False) -> None:
         self.name = name
         self.uov = uov = Uov(field, n, m)
         self.secret_bytes = SEED_BYTES
         self.public_bytes = self.raw_public_sizes()[expanded]
         self.signature_bytes = uov.bytes_of(n) + SALT_BYTES
-        self._plan = plan = DevicePlan(uov, cache_bytes, expanded)
-        self.public_layout_bytes = plan.public_bytes
-        self.secret_flash_bytes = plan.secret_bytes
-        self.secret_flash_optional = not cache_bytes
-        if plan.signing_refusal:
-            self.sign_refusal = f"{name} {plan.signing_refusal}"
-        else:
-            self.can_prepare = self.can_harden = self.can_cache = True
+        self.expanded = expanded
+        self.attempt_success = regular_share(1 << field.bits, m)
 
     def derive_secret(self, seed: bytes, progress: Progress = no_progress) -> bytes:
         return seed
@@ -53,25 +41,6 @@ class NistUov(Scheme):
         uov = self.uov
         head, oil = np.split(uov.field.unpack(signature[:-SALT_BYTES]), [uov.v])
         return head ^ uov.field.matmul(oil, uov.expand_seed(secret)[1])
-
-    def firmware(self) -> Firmware:
-        return self._plan.firmware()
-
-    def floors(self) -> Mapping[str, int]:
-        return self._plan.floors()
-
-    def with_cache(self, budget: int) -> Scheme:
-        if not self.can_cache:
-            return super().with_cache(budget)
-        return NistUov(self.name, self.uov.field, self.uov.n, self.uov.m, budget)
-
-    def device_secret(self, secret: bytes) -> DeviceSecret:
-        if self.sign_refusal:
-            raise InputError(self.sign_refusal)
-        return DeviceSecret(secret, self._plan.secret_layout(secret))
-
-    def device_public(self, public: bytes) -> bytes:
-        return self._plan.public_layout(public)
 
     def raw_secret_sizes(self) -> tuple[int, ...]:
         uov = self.uov

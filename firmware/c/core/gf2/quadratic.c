@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "kernels/gf.h"
+
 #define SYSTEM_VECTORS (1 + (uint32_t)GF2_VARIABLES * (GF2_VARIABLES + 1) / 2)
 #define CHUNK_VECTORS (MQAVR_CHUNK_BYTES / GF2_VECTOR_BYTES)
 
@@ -9,6 +11,10 @@ _Static_assert(CHUNK_VECTORS >= 1 && CHUNK_VECTORS <= UINT8_MAX, "the kernel cou
 
 typedef struct {
     const mqavr_reader *reader;
+#if !MQAVR_KEY_STREAMED
+    mqavr_flash_address key;
+    uint8_t *chunk;
+#endif
     const uint8_t *next_vector;
     uint32_t unrequested;
     uint8_t buffered;
@@ -20,8 +26,13 @@ static uint8_t refill(vector_stream *stream)
     stream->buffered = stream->unrequested < CHUNK_VECTORS ? stream->unrequested : CHUNK_VECTORS;
     stream->unrequested -= stream->buffered;
     mqavr_keep_alive();
+#if MQAVR_KEY_STREAMED
     stream->next_vector =
         stream->reader->next(stream->reader->context, stream->buffered * GF2_VECTOR_BYTES);
+#else
+    mqavr_flash_take(stream->chunk, stream->buffered * GF2_VECTOR_BYTES, &stream->key);
+    stream->next_vector = stream->chunk;
+#endif
     return stream->next_vector != NULL;
 }
 
@@ -45,10 +56,16 @@ static void unpack(uint8_t variables[GF2_VARIABLES], const uint8_t *point)
 }
 
 mqavr_status mqavr_gf2_evaluate_publicinputs(gf2_evaluation *work, const uint8_t *points,
-                                       const mqavr_reader *reader)
+                                             mqavr_flash_address key, const mqavr_reader *reader)
 {
     vector_stream stream = {.reader = reader, .unrequested = SYSTEM_VECTORS};
 
+#if MQAVR_KEY_STREAMED
+    (void)key;
+#else
+    stream.key = key;
+    stream.chunk = work->chunk;
+#endif
     if (!refill(&stream)) {
         return MQAVR_READ_FAILED;
     }

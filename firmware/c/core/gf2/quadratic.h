@@ -1,4 +1,4 @@
-/* Evaluates a system of quadratic equations over GF(2) as it streams past, at GF2_POINTS points.
+/* Evaluates a system of quadratic equations over GF(2) in flash or streamed, at GF2_POINTS points.
  *
  * The system is a sequence of vectors of GF2_VECTOR_BYTES, one bit for each equation: the constant
  * terms, then the coefficients of x[i] * x[j] for i <= j, row by row. */
@@ -13,7 +13,7 @@
 /* `points` holds GF2_POINT_BYTES for each point, least significant bit first. Fills
  * work->values and returns MQAVR_OK, or returns MQAVR_READ_FAILED. */
 mqavr_status mqavr_gf2_evaluate_publicinputs(gf2_evaluation *work, const uint8_t *points,
-                                       const mqavr_reader *reader);
+                                             mqavr_flash_address key, const mqavr_reader *reader);
 
 /* Adds to `sum` each of `count` (1 to 255) vectors whose selector is 1. */
 void mqavr_gf2_add_selected_publicinputs(uint8_t sum[GF2_VECTOR_BYTES], const uint8_t *vectors,

@@ -1,4 +1,4 @@
-/* A salted message on its way to MQ_DIGEST_BYTES of target. One of the files message_*.c, named
+/* A salted message on its way to MQ_DIGEST_BYTES of digest. One of the files message_*.c, named
  * by the set, does the hashing. */
 #ifndef MQAVR_HASH_MESSAGE_H
 #define MQAVR_HASH_MESSAGE_H

@@ -8,11 +8,11 @@
 #define LENGTH_OFFSET 8
 #define MOST_BLOCKS_AT_ONCE 128
 
-extern const uint8_t mqavr_hash_domain[AES_BLOCK_BYTES]; /* in flash */
+static const uint8_t initial_state[AES_BLOCK_BYTES] PROGMEM = {MQ_HASH_DAVIES_MEYER};
 
 void mqavr_message_init(mq_message *message)
 {
-    memcpy_P(message->hash.state, mqavr_hash_domain, AES_BLOCK_BYTES);
+    memcpy_P(message->hash.state, initial_state, AES_BLOCK_BYTES);
     message->hash.full_blocks = 0;
     message->hash.position = 0;
 }

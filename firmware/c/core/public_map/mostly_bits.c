@@ -3,17 +3,15 @@
  * XOR, and multiplied once at the end. */
 #include "core/public_map/linked_sum.h"
 
-#define RUN_ENTRIES (PUBLIC_MAP_EQUATIONS * (PUBLIC_MAP_EQUATIONS + 1) / 2)
-
-extern const uint8_t mqavr_uov01_run_ends[PUBLIC_MAP_VARIABLES]; /* in flash */
+static const uint8_t uov01_run_ends[PUBLIC_MAP_VARIABLES] PROGMEM = {UOV01_RUN_ENDS};
 
 typedef struct {
-    uint16_t nodes[RUN_ENTRIES];
+    uint16_t nodes[PUBLIC_MAP_LINKED_ENTRIES];
     uint8_t squares[PUBLIC_MAP_VARIABLES + 1];
     uint8_t buckets[256 * GF_BUCKET_LANES + 255];
 } scratch;
 
-_Static_assert(sizeof(scratch) == PUBLIC_MAP_SCRATCH_BYTES, "the host sizes the scratch");
+_Static_assert(sizeof(scratch) == PUBLIC_MAP_SCRATCH_BYTES, "see uov01/params.h");
 
 /* Links the runs, and sorts the bits into the buckets. */
 static __attribute__((noinline)) void sort_rows(uint8_t *codes, scratch *work, uint8_t *buckets,
@@ -21,7 +19,7 @@ static __attribute__((noinline)) void sort_rows(uint8_t *codes, scratch *work, u
 {
     uint8_t *const first = codes, *const end = codes + PUBLIC_MAP_VARIABLES,
                    *square = work->squares;
-    const uint8_t *run_ends = mqavr_uov01_run_ends;
+    const uint8_t *run_ends = uov01_run_ends;
     uint16_t *node = work->nodes;
 
     while (codes < end) {
@@ -49,9 +47,9 @@ mqavr_status mqavr_public_map_add(public_map *map, mqavr_flash_address key,
 
     (void)reader;
     mqavr_wipe(buckets, 256 * GF_BUCKET_LANES);
-    sort_rows(map->point, work, buckets, key + (uint32_t)RUN_ENTRIES * PUBLIC_MAP_EQUATIONS);
+    sort_rows(map->point, work, buckets, key + (uint32_t)PUBLIC_MAP_LINKED_ENTRIES * PUBLIC_MAP_EQUATIONS);
     for (uint8_t lane = 0; lane < GF_BUCKET_LANES; lane++)
         mqavr_gf_fold_buckets(map->sum + 8 * lane, buckets + 256 * lane);
-    add_linked(map->sum, work->nodes, RUN_ENTRIES, key);
+    add_linked(map->sum, work->nodes, PUBLIC_MAP_LINKED_ENTRIES, key);
     return MQAVR_OK;
 }

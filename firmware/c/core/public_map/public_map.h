@@ -3,14 +3,6 @@
 #ifndef MQAVR_PUBLIC_MAP_H
 #define MQAVR_PUBLIC_MAP_H
 
-#define PUBLIC_MAP_MONOMIALS (PUBLIC_MAP_VARIABLES * (PUBLIC_MAP_VARIABLES + 1) / 2)
-
-#if MQAVR_COMPACT /* an entry and eight sums */
-#undef PUBLIC_MAP_SCRATCH_BYTES
-#define PUBLIC_MAP_SCRATCH_BYTES \
-    (9 * (PUBLIC_MAP_WIDTH > PUBLIC_MAP_LAST_WIDTH ? PUBLIC_MAP_WIDTH : PUBLIC_MAP_LAST_WIDTH))
-#endif
-
 typedef struct {
     uint8_t sum[PUBLIC_MAP_SUM_BYTES]; /* the equations, and any padding */
     uint8_t scratch[PUBLIC_MAP_SCRATCH_BYTES];

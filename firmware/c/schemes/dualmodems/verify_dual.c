@@ -14,7 +14,7 @@
 #include "schemes/dualmodems/combination.h"
 #include "schemes/scheme.h"
 
-enum { TAG_TARGETS = 1, TAG_MIX, TAG_POSITIONS };
+enum { TAG_IMAGES = 1, TAG_MIX, TAG_POSITIONS };
 
 #define POSITION_MASK ((UINT32_C(1) << DUAL_POSITION_BITS) - 1)
 
@@ -94,10 +94,10 @@ static mqavr_status read_commitments(const mq_message *message, const mqavr_read
     return MQAVR_OK;
 }
 
-/* Each combination must map each inner signature to the same mix of that signature's target. */
-static mqavr_status check_targets(const mq_message *message, mqavr_verify_workspace *work)
+/* Each combination must map each inner signature to the same mix of that signature's image. */
+static mqavr_status check_images(const mq_message *message, mqavr_verify_workspace *work)
 {
-    start_challenge(&work->hash, TAG_TARGETS, message);
+    start_challenge(&work->hash, TAG_IMAGES, message);
     mqavr_shake256_finish(&work->hash);
     for (uint16_t lane = 0; lane < DUAL_SIGNATURES; lane++) {
         mqavr_shake256_squeeze(&work->hash, work->node, DUAL_DIGEST_BYTES);
@@ -166,7 +166,7 @@ mqavr_status mqavr_scheme_verify(const uint8_t *signature, const mq_message *mes
     mqavr_status status = read_commitments(message, reader, workspace);
 
     if (status == MQAVR_OK) {
-        status = check_targets(message, workspace);
+        status = check_images(message, workspace);
     }
     for (uint8_t opening = 0; opening < DUAL_OPENINGS && status == MQAVR_OK; opening++) {
         status = check_column(opening, reader, workspace);

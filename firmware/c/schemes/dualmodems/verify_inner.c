@@ -6,14 +6,11 @@
 
 #define LAST_BYTE_BITS ((GF2_VARIABLES - 1) % 8 + 1)
 
-_Static_assert(MQAVR_KEY_STREAMED, "the system is read from the stream");
-
 mqavr_status mqavr_scheme_verify(const uint8_t *signature, const mq_message *message,
                        mqavr_flash_address public_key, const mqavr_reader *reader,
                        mqavr_verify_workspace *workspace)
 {
-    (void)public_key;
-    if (mqavr_gf2_evaluate_publicinputs(workspace, signature, reader) != MQAVR_OK) {
+    if (mqavr_gf2_evaluate_publicinputs(workspace, signature, public_key, reader) != MQAVR_OK) {
         return MQAVR_READ_FAILED;
     }
     if (signature[MQAVR_SIGNATURE_BYTES - 1] >> LAST_BYTE_BITS) {

@@ -1,7 +1,7 @@
 /* enTTS: a linear system, two equations that are solved directly, and another linear system,
  * between two dense linear maps. Tables say which variables each coefficient meets.
  *
- * The signature's buffer holds the variables; each unknown starts as its equation's target. */
+ * The signature's buffer holds the variables; each unknown starts as its equation's right side. */
 #include <string.h>
 
 #include "core/coefficients.h"
@@ -16,11 +16,10 @@
 /* The AES unit draws one block ahead, so a block at a time keeps it busy. */
 #define PIECE_TERMS (MQ_KEY_SEEDED ? 16 : 255)
 
-/* In flash. */
-extern const uint8_t mqavr_entts_first[ENTTS_LAYER * ROW_TERMS];
-extern const uint8_t mqavr_entts_middle[2][2 * ROW_TERMS];
-extern const uint8_t mqavr_entts_last_constants[2 * ENTTS_LAYER];
-extern const uint8_t mqavr_entts_last[ENTTS_LAYER * ENTTS_LAYER];
+static const uint8_t first_terms[ENTTS_LAYER * ROW_TERMS] PROGMEM = {ENTTS_FIRST};
+static const uint8_t middle_terms[2][2 * ROW_TERMS] PROGMEM = {{ENTTS_LOWER}, {ENTTS_UPPER}};
+static const uint8_t last_constants[2 * ENTTS_LAYER] PROGMEM = {ENTTS_LAST_CONSTANTS};
+static const uint8_t last_terms[ENTTS_LAYER * ENTTS_LAYER] PROGMEM = {ENTTS_LAST};
 
 #if MQ_KEY_SEEDED
 
@@ -76,7 +75,7 @@ static uint8_t solve(uint8_t *unknowns, mqavr_sign_workspace *work)
  * entries between pairs of zeros, and a shorter run in the last row. */
 static uint8_t solve_first_layer(uint8_t *variables, mqavr_sign_workspace *work)
 {
-    const uint8_t *indices = mqavr_entts_first;
+    const uint8_t *indices = first_terms;
     uint8_t *entry = work->system;
 
     mqavr_gf_to_codes(work->codes, variables, FIRST_UNKNOWN);
@@ -95,7 +94,7 @@ static void solve_middle(uint8_t *variables, mqavr_sign_workspace *work)
     for (uint8_t step = 0; step < 2; step++) {
         uint8_t value = variables[MIDDLE + step];
 
-        quadratic_terms(mqavr_entts_middle[step], ROW_TERMS, work);
+        quadratic_terms(middle_terms[step], ROW_TERMS, work);
         for (const uint8_t *term = work->terms; term < work->terms + ROW_TERMS; term++)
             value ^= *term;
         variables[MIDDLE + step] = value;
@@ -105,12 +104,12 @@ static void solve_middle(uint8_t *variables, mqavr_sign_workspace *work)
 
 static uint8_t solve_last_layer(uint8_t *variables, mqavr_sign_workspace *work)
 {
-    quadratic_terms(mqavr_entts_last_constants, ENTTS_LAYER, work);
+    quadratic_terms(last_constants, ENTTS_LAYER, work);
     gf_add(variables + LAST_UNKNOWN, work->terms, ENTTS_LAYER);
     for (uint16_t done = 0; done < sizeof work->system; done += PIECE_TERMS) {
         uint16_t left = sizeof work->system - done;
 
-        linear_terms(work->system + done, mqavr_entts_last + done,
+        linear_terms(work->system + done, last_terms + done,
                      left < PIECE_TERMS ? left : PIECE_TERMS, work);
     }
     return solve(variables + LAST_UNKNOWN, work);

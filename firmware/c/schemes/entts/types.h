@@ -5,10 +5,6 @@
 #include "core/hash/message.h"
 #include "core/public_map/public_map.h"
 
-#define ENTTS_VARIABLES (6 * ENTTS_L - 2)
-#define ENTTS_EQUATIONS (4 * ENTTS_L)
-#define ENTTS_LAYER (2 * ENTTS_L - 1) /* unknowns in each of the two linear systems */
-
 #define MQ_SIGN_STACK_BYTES (112 + MQ_DIGEST_BYTES + 48 * MQAVR_PORTABLE)
 
 typedef public_map mqavr_verify_workspace;

@@ -4,14 +4,11 @@
 #include "core/gf2/quadratic.h"
 #include "schemes/scheme.h"
 
-_Static_assert(MQAVR_KEY_STREAMED, "even the smallest public key exceeds the key region");
-
 mqavr_status mqavr_scheme_verify(const uint8_t *signature, const mq_message *message,
                        mqavr_flash_address public_key, const mqavr_reader *reader,
                        mqavr_verify_workspace *workspace)
 {
-    (void)public_key;
-    if (mqavr_gf2_evaluate_publicinputs(workspace, signature, reader) != MQAVR_OK) {
+    if (mqavr_gf2_evaluate_publicinputs(workspace, signature, public_key, reader) != MQAVR_OK) {
         return MQAVR_READ_FAILED;
     }
     return memcmp(workspace->values, message->digest, MQQ_VECTOR_BYTES) ? MQAVR_INVALID : MQAVR_OK;

@@ -5,8 +5,6 @@
 #include "core/coefficients.h"
 #include "schemes/scheme.h"
 
-#define HAS_LINEAR_TERMS (MQSIGN_SPARSE_VV || MQSIGN_SPARSE_VO)
-
 /* Equation k has the terms x[i] * x[(i + k + 1) mod v]. */
 static void add_sparse_vinegar(uov_state *state)
 {
@@ -49,7 +47,7 @@ void mqavr_uov_build_system(uov_state *state)
 {
     uint32_t *cursor = &state->source.flash;
 
-    if (HAS_LINEAR_TERMS) {
+    if (MQSIGN_AFFINE) {
         mqavr_flash_take(state->constant, UOV_OIL, cursor);
         mqavr_gf_madd_flash(state->constant, UOV_OIL, state->codes, UOV_VINEGAR, cursor);
         mqavr_flash_take(state->system, sizeof state->system, cursor);

@@ -1,4 +1,4 @@
-/* The target and the vinegar both hash message and salt first, so `hash` is kept as it stands
+/* The digest and the vinegar both hash message and salt first, so `hash` is kept as it stands
  * after the salt, and the message is read once. */
 #include <string.h>
 
@@ -20,8 +20,8 @@ void mqavr_message_digest(mq_message *message, const uint8_t *salt)
     memcpy(message->salt, salt, MQAVR_SALT_BYTES);
     mqavr_shake256_absorb(&message->hash, salt, MQAVR_SALT_BYTES);
 
-    shake256 target = message->hash;
-    mqavr_shake256_finish(&target);
-    mqavr_shake256_squeeze(&target, message->digest, MQ_DIGEST_BYTES);
+    shake256 ending = message->hash;
+    mqavr_shake256_finish(&ending);
+    mqavr_shake256_squeeze(&ending, message->digest, MQ_DIGEST_BYTES);
     mqavr_nist_to_pairs(message->digest, MQ_DIGEST_BYTES);
 }

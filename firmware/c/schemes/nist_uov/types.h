@@ -1,16 +1,10 @@
-/* NIST UOV with NIST_VINEGAR + NIST_OIL variables: the types behind mqavr.h.
- *
- * Sizes in bytes differ from those in elements only for GF(16); field.h explains. */
+/* NIST UOV with NIST_VINEGAR + NIST_OIL variables: the types behind mqavr.h. */
 #ifndef MQAVR_NIST_TYPES_H
 #define MQAVR_NIST_TYPES_H
 
 #include "core/hash/message.h"
 #include "core/public_map/public_map.h"
 
-#define NIST_SEED_BYTES 16 /* of the public seed */
-#define NIST_BYTES(elements) ((elements) / NIST_PER_BYTE)
-#define NIST_ENTRY_BYTES NIST_BYTES(NIST_OIL)
-#define NIST_VINEGAR_BYTES NIST_BYTES(NIST_VINEGAR)
 #define NIST_P1_BYTES ((uint32_t)NIST_VINEGAR * (NIST_VINEGAR + 1) / 2 * NIST_ENTRY_BYTES)
 
 /* The assembly permutation wipes its own stack. */
@@ -61,8 +55,7 @@ void mqavr_nist_build_system(nist_state *state);
 void mqavr_nist_expand_seed(shake256 *hash, uint8_t public_seed[NIST_SEED_BYTES],
                             const uint8_t seed[32]);
 
-/* The data in flash: the public seed; the oil vectors of the uncached columns, as codes; the cached
- * columns of S; the oil space again, for mqavr_gf_madd_flash. */
+/* Within the data in flash, which params.h lists. */
 #define NIST_CODES_OFFSET NIST_SEED_BYTES
 #define NIST_MIXING_OFFSET \
     (MQAVR_SECRET_FLASH_BYTES - (uint32_t)(NIST_OIL + 1) * NIST_VINEGAR_BYTES)

@@ -18,7 +18,7 @@ static void add_image(uint8_t *sum, uint8_t width, const uint8_t *values, uint8_
     coefficients_add_linear(sum, width, work->codes, count, &work->source);
 }
 
-/* Replaces the targets, which follow the known variables, by the layer's oil. */
+/* Replaces the right sides, which follow the known variables, by the layer's oil. */
 static uint8_t solve_layer(uint8_t *variables, uint8_t known, uint8_t oils,
                            mqavr_sign_workspace *work)
 {

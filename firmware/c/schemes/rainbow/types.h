@@ -7,16 +7,14 @@
 
 #define MQ_SIGN_STACK_BYTES (112 + MQ_DIGEST_BYTES + 48 * MQAVR_PORTABLE)
 
-_Static_assert(RAINBOW_OIL_1 <= RAINBOW_OIL_2, "the second layer sizes the system");
-
 typedef public_map mqavr_verify_workspace;
 
 typedef struct {
     mqavr_secret_key source;
     uint8_t codes[RAINBOW_VINEGAR + RAINBOW_OIL_1 + 1];
-    uint8_t pivots[RAINBOW_OIL_2];
+    uint8_t pivots[RAINBOW_LARGER_OIL];
     union {
-        uint8_t system[RAINBOW_OIL_2 * RAINBOW_OIL_2];
+        uint8_t system[RAINBOW_LARGER_OIL * RAINBOW_LARGER_OIL];
         uint8_t monomials[255];
     };
 } mqavr_sign_workspace;

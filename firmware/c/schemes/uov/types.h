@@ -22,6 +22,9 @@ typedef struct {
     uint8_t scratch[UOV_SCRATCH_BYTES];
 } uov_state;
 
+/* The room of the system and of the scratch after it. */
+#define SYSTEM_ROOM(state) ((uint8_t *)(state) + offsetof(uov_state, system))
+
 typedef uov_state mqavr_sign_workspace;
 typedef uov_state mq_prepared;
 

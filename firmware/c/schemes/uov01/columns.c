@@ -4,7 +4,7 @@
 typedef struct {
     uint8_t first_page, pages, run_start, run_length;
 } extent;
-extern const extent mqavr_uov01_extents[];
+static const uint8_t extents[] PROGMEM = {UOV01_EXTENTS};
 
 const uint8_t *mqavr_uov01_make_tables(uint8_t *room, const uint8_t *vinegar)
 {
@@ -22,7 +22,7 @@ void mqavr_uov01_add_column(uint8_t *sum, uint8_t index, const uint8_t *tables, 
     const union {
         uint32_t word;
         extent fields;
-    } entry = {pgm_read_dword(&mqavr_uov01_extents[index])};
+    } entry = {pgm_read_dword(&((const extent *)extents)[index])};
     const extent column = entry.fields;
 
     mqavr_gf_add_lookups(sum, UOV_OIL, tables + 256 * column.first_page, column.pages, cursor);

@@ -9,9 +9,6 @@
 #define TABLE_PAGES ((UOV_VINEGAR + 7) / 8)
 #define TABLE_ROOM (256 * TABLE_PAGES + 255)
 
-/* The room of the system and of the scratch after it. */
-#define SYSTEM_ROOM(state) ((uint8_t *)(state) + offsetof(uov_state, system))
-
 /* Returns where in TABLE_ROOM bytes the tables are. */
 const uint8_t *mqavr_uov01_make_tables(uint8_t *room, const uint8_t *vinegar);
 

@@ -5,14 +5,17 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from mqavr.gf import Elements
+from mqavr.plans.base import Macros
+from mqavr.plans.room import Room
 from mqavr.schemes import quadratic
-from mqavr.schemes.base import KEY_REGION_BYTES, Firmware
 
 _LINKED_STRIP = 22
-_SLICED_STRIP = 16
 _TABLE_STRIP = 23
-_FREE_RAM_BYTES = 5950
-"""What the serial application leaves for vectors, product tables and one chunk of the stream."""
+_RAM_BESIDE_STREAM = 2242
+"""What the serial application keeps from vectors, product tables and one chunk of the stream."""
+_STREAM_STATE_BYTES = 100
+_MOST_COLUMNS = 31
+_LONGEST_STRIP_BYTES = 0xFFFF
 
 
 class PublicMap(ABC):
@@ -20,6 +23,9 @@ class PublicMap(ABC):
 
     size: int
     """Bytes of the layout."""
+    ram: int
+    """Bytes of the workspace, and of the buffer that a stream needs."""
+    streamed = False
 
     def __init__(self, variables: int, equations: int) -> None:
         self.variables = variables
@@ -30,43 +36,25 @@ class PublicMap(ABC):
     def lay_out(self, entries: Elements) -> bytes:
         """Arrange a map that is given as `quadratic.to_triangle` gives it."""
 
-    @abstractmethod
-    def firmware(self) -> Firmware: ...
-
-    def _sizes(self, sum_bytes: int, scratch_bytes: int) -> Firmware:
-        defines = {
-            "PUBLIC_MAP_VARIABLES": self.variables,
-            "PUBLIC_MAP_EQUATIONS": self.equations,
-            "PUBLIC_MAP_SUM_BYTES": sum_bytes,
-            "PUBLIC_MAP_SCRATCH_BYTES": scratch_bytes,
-        }
-        return Firmware(defines=defines)
+    def choices(self) -> Macros:
+        """For core/public_map/params.h."""
+        return {"MQAVR_KEY_STREAMED": self.streamed}
 
 
 class LinkedStrips:
     """Entries in flash for public_map/linked_sum.h: strips of equations, with whole groups of
     eight bit-sliced."""
 
-    def __init__(self, equations: int) -> None:
-        count = -(-equations // _LINKED_STRIP)
-        last_if_sliced = equations - (count - 1) * _SLICED_STRIP
-        width = _SLICED_STRIP if last_if_sliced <= _LINKED_STRIP else _LINKED_STRIP
+    def __init__(self, equations: int, entries: int) -> None:
+        widest = min(_LINKED_STRIP, _LONGEST_STRIP_BYTES // entries)
+        sliced = widest // 8 * 8 or widest
+        count = -(-equations // widest)
+        width = sliced if equations - (count - 1) * sliced <= widest else widest
         self._widths = [width] * (count - 1) + [equations - (count - 1) * width]
 
     def lay_out(self, entries: Elements) -> bytes:
         strips = np.split(entries, np.cumsum(self._widths[:-1], dtype=int), axis=1)
         return b"".join(slice_strip(strip) for strip in strips)
-
-    def firmware(self) -> Firmware:
-        return Firmware(
-            kernels=("mqavr_gf_link_row_publicinputs", "mqavr_gf_sum_linked_publicinputs"),
-            defines={
-                "PUBLIC_MAP_STRIPS": len(self._widths),
-                "PUBLIC_MAP_WIDTH": self._widths[0],
-                "PUBLIC_MAP_LAST_WIDTH": self._widths[-1],
-                "GF_SUM_WIDTHS": sum(1 << width for width in set(self._widths)),
-            },
-        )
 
 
 class LinkedMap(PublicMap):
@@ -75,26 +63,29 @@ class LinkedMap(PublicMap):
     def __init__(self, variables: int, equations: int) -> None:
         super().__init__(variables, equations)
         self.size = self.monomials * equations
-        self._strips = LinkedStrips(equations)
+        self.ram = equations + 2 * self.monomials + 2
+        self.compact_ram = equations + 9 * _LINKED_STRIP + variables + 1
+        self._strips = LinkedStrips(equations, self.monomials)
 
     def lay_out(self, entries: Elements) -> bytes:
         return self._strips.lay_out(entries)
-
-    def firmware(self) -> Firmware:
-        sizes = self._sizes(self.equations, 2 * self.monomials - (self.variables - 1))
-        return sizes + self._strips.firmware() + Firmware(sources=("core/public_map/linked.c",))
 
 
 class StreamedMap(PublicMap):
     """Over the wire: by group of columns, then row, strip of equations, and column."""
 
-    def __init__(self, variables: int, equations: int, other_ram: int = 0) -> None:
+    streamed = True
+
+    def __init__(self, variables: int, equations: int, room: Room, other_ram: int = 0) -> None:
         super().__init__(variables, equations)
         self._strips = -(-equations // _TABLE_STRIP)
         self._width = -(-equations // self._strips)
         self._padded = self._strips * self._width
-        room = _FREE_RAM_BYTES - other_ram - 2 * (variables + self._padded)
-        self._group = room // (256 + self._padded)
+        free = room.sram - _RAM_BESIDE_STREAM - other_ram - 2 * (variables + self._padded)
+        self._group = max(1, min(free // (256 + self._padded), variables, _MOST_COLUMNS))
+        tables = 256 * self._group + 255
+        chunk = self._group * self._padded + _STREAM_STATE_BYTES
+        self.ram = self._padded + tables + variables + 1 + chunk
         self.size = self.monomials * self._padded
 
     def lay_out(self, entries: Elements) -> bytes:
@@ -107,24 +98,20 @@ class StreamedMap(PublicMap):
             for row in range(end)
         )
 
-    def firmware(self) -> Firmware:
-        return self._sizes(self._padded, 256 * self._group + 255) + Firmware(
-            sources=("core/public_map/streamed.c",),
-            kernels=("mqavr_gf_span_table", "mqavr_gf_madd_tables_publicinputs"),
-            defines={
-                "PUBLIC_MAP_GROUP": self._group,
-                "GF_TABLE_STRIPS": self._strips,
-                "GF_TABLE_WIDTH": self._width,
-                "MQAVR_CHUNK_BYTES": self._group * self._padded,
-            },
-        )
+    def choices(self) -> Macros:
+        return {**super().choices(), "PUBLIC_MAP_GROUP": self._group}
 
 
-def dense_map(variables: int, equations: int, other_ram: int = 0) -> PublicMap:
-    """In flash if it fits, and else streamed."""
+def dense_map(
+    variables: int, equations: int, room: Room, ram_beside: int, other_ram: int = 0
+) -> PublicMap:
+    """In flash if the key fits there and its lists fit the RAM, and else streamed.
+
+    `ram_beside` is all that the verifier needs besides the map. `other_ram` is its part that
+    shortens a stream's groups, and so belongs to the layout."""
     stored = LinkedMap(variables, equations)
-    fits = stored.size <= KEY_REGION_BYTES
-    return stored if fits else StreamedMap(variables, equations, other_ram)
+    fits = stored.size <= room.key_flash and stored.ram + ram_beside <= room.sram
+    return stored if fits else StreamedMap(variables, equations, room, other_ram)
 
 
 def slice_strip(strip: Elements) -> bytes:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mqavr.gf import Elements
-from mqavr.schemes import layout, quadratic
-from mqavr.schemes.base import Firmware
-from mqavr.schemes.public_map import LinkedStrips, PublicMap
+from mqavr.plans import matrices
+from mqavr.plans.public_map import LinkedStrips, PublicMap
+from mqavr.schemes import quadratic
 from mqavr.schemes.uov01.structure import Structure
 
 
@@ -19,9 +19,11 @@ class MostlyBitsMap(PublicMap):
         super().__init__(structure.variables, structure.oil)
         self._structure = structure
         self._lanes = -(-structure.oil // 8)
-        self._strips = LinkedStrips(structure.oil)
         self._solved = quadratic.monomial_count(structure.oil)
+        self._strips = LinkedStrips(structure.oil, self._solved)
         self.size = self._solved * structure.oil + (self.monomials - self._solved) * self._lanes
+        buckets = 256 * (self._lanes + 1)
+        self.ram = 8 * self._lanes + 2 * self._solved + 2 * self.variables + 1 + buckets
 
     def lay_out(self, entries: Elements) -> bytes:
         solved = self._structure.is_solved
@@ -29,16 +31,6 @@ class MostlyBitsMap(PublicMap):
         bits = np.vstack([entries[~solved & ~squares], entries[squares]])
         packed = np.packbits(bits, axis=1, bitorder="little")
         return self._strips.lay_out(entries[solved]) + packed.tobytes()
-
-    def firmware(self) -> Firmware:
-        scratch_bytes = 2 * self._solved + self.variables + 256 * (self._lanes + 1)
-        own = Firmware(
-            sources=("core/public_map/mostly_bits.c",),
-            kernels=("mqavr_gf_bucket_bits_publicinputs", "mqavr_gf_fold_buckets"),
-            defines={"GF_BUCKET_LANES": self._lanes},
-            tables={"mqavr_uov01_run_ends": bytes(self._structure.run_ends)},
-        )
-        return self._sizes(8 * self._lanes, scratch_bytes) + self._strips.firmware() + own
 
 
 class Column(NamedTuple):
@@ -81,7 +73,7 @@ class SigningColumns:
             bits[column.span] = coefficients[column.span]
             bits[column.run] = 0
             packed = np.packbits(bits[8 * column.pages.start :].T, axis=1, bitorder="little")
-            run = layout.linear(coefficients[column.run]) if column.run else b""
+            run = matrices.linear(coefficients[column.run]) if column.run else b""
             pieces.append(packed.tobytes() + run)
         split = 2 * self._structure.vinegar
         return b"".join(pieces[:split]), b"".join(pieces[split:])

@@ -4,7 +4,6 @@ import numpy as np
 
 from mqavr.field_tables import CODE_OF_VALUE
 from mqavr.gf import GF256, Elements
-from mqavr.schemes.base import Firmware
 
 STRIP = 23
 _BATCH_MONOMIALS = 254
@@ -43,29 +42,6 @@ def quadratic(entries: Elements, variables: int) -> bytes:
 
 def quadratic_bytes(variables: int, width: int) -> int:
     return sum(linear_bytes(count, width) for count in _batches(variables))
-
-
-def strip_mask(*widths: int) -> int:
-    """One bit for each width of strip that matrices of these widths have."""
-    strips = {width % STRIP for width in widths} | {STRIP for width in widths if width >= STRIP}
-    return sum(1 << strip for strip in strips - {0})
-
-
-def firmware(*widths: int) -> Firmware:
-    """What multiplies by matrices of these widths in flash."""
-    return Firmware(
-        sources=("core/coefficients_flash.c",),
-        kernels=("mqavr_gf_madd_flash", "mqavr_gf_monomials", "mqavr_flash_take"),
-        defines={"GF_MADD_FLASH_WIDTHS": strip_mask(*widths)},
-    )
-
-
-def sram_firmware(width: int) -> Firmware:
-    """What multiplies by a matrix of this width in SRAM."""
-    return Firmware(
-        kernels=("mqavr_gf_madd_sram", "mqavr_gf_make_zero_free"),
-        defines={"GF_MADD_SRAM_WIDTH": width, "GF_MADD_SRAM_STRIPS": strip_mask(width)},
-    )
 
 
 def _batches(variables: int) -> list[int]:

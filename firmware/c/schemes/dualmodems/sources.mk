@@ -1,0 +1,9 @@
+ifdef SIGNATURE_STREAMED
+VERIFYING := $(addprefix c/schemes/dualmodems/,verify_dual.c combination.c) \
+    $(addprefix asm/gf2/,gf21_multiples.S gf21_horner.S gf2_add_selected_publicinputs.S)
+else
+VERIFYING := c/schemes/dualmodems/verify_inner.c $(GF2_SYSTEM)
+endif
+VERIFYING += $(MESSAGE_HASH)
+# Only the host signs.
+SIGNING :=

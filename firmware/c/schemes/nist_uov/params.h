@@ -1,0 +1,60 @@
+/* NIST UOV: what follows from NIST_FIELD_BITS, NIST_VINEGAR and NIST_OIL.
+ *
+ * Sizes in bytes differ from those in elements only for GF(16); field.h explains. */
+#ifndef MQAVR_NIST_UOV_PARAMS_H
+#define MQAVR_NIST_UOV_PARAMS_H
+
+#include "kernels/params.h"
+
+#define NIST_SEED_BYTES 16 /* of the public seed */
+#define NIST_PER_BYTE (8 / NIST_FIELD_BITS)
+#define NIST_BYTES(elements) ((elements) / NIST_PER_BYTE)
+#define NIST_ENTRY_BYTES NIST_BYTES(NIST_OIL)
+#define NIST_VINEGAR_BYTES NIST_BYTES(NIST_VINEGAR)
+
+#define MQAVR_SIGNATURE_BYTES (NIST_VINEGAR_BYTES + NIST_ENTRY_BYTES + 16)
+#define MQ_DIGEST_BYTES NIST_ENTRY_BYTES
+#define AES_CTR_WIDTH NIST_ENTRY_BYTES
+#define KECCAK_IN_SCRATCH 1
+
+/* The stored map is P3 or, with a cache, also the last rows of P1 and P2. Once it has them all,
+ * the public seed is left out. */
+#ifndef PUBLIC_MAP_VARIABLES
+#define PUBLIC_MAP_VARIABLES NIST_OIL
+#endif
+#define PUBLIC_MAP_EQUATIONS NIST_ENTRY_BYTES
+#define PUBLIC_MAP_OTHER_RAM (2 * (NIST_VINEGAR + NIST_OIL))
+#include "core/public_map/params.h"
+#define MQAVR_PUBLIC_BYTES \
+    (PUBLIC_MAP_BYTES + NIST_SEED_BYTES * (PUBLIC_MAP_VARIABLES < NIST_VINEGAR + NIST_OIL))
+#define MQAVR_NIST_NAMES (!MQAVR_KEY_STREAMED)
+
+/* The signer's flash data: the public seed; the oil vectors of the uncached columns, as codes; the
+ * cached columns of S; the oil space again, in zero-free form. */
+#ifndef NIST_CACHED_COLUMNS
+#define NIST_CACHED_COLUMNS 0
+#endif
+#define MQ_SECRET_LAYOUT_BYTES                                                \
+    (NIST_SEED_BYTES + 1L * (NIST_OIL - NIST_CACHED_COLUMNS) * NIST_VINEGAR + \
+     NIST_CACHED_COLUMNS * (NIST_VINEGAR + 1L) * NIST_ENTRY_BYTES +           \
+     (NIST_OIL + 1L) * NIST_VINEGAR_BYTES)
+
+/* The signer holds an entry for each variable; all else takes up to 3 KB. */
+#define MQ_SIGNER_FITS \
+    ((NIST_VINEGAR + 1L + NIST_OIL) * NIST_ENTRY_BYTES + 2700 <= MQAVR_SRAM_BYTES)
+#define MQ_OFFERS_PREPARE 1
+#ifndef MQ_OFFERS_DERIVE
+#define MQ_OFFERS_DERIVE 1
+#endif
+
+#if NIST_CACHED_COLUMNS
+#define GF_MADD_FLASH_WIDTHS (STRIPS_OF(NIST_VINEGAR_BYTES) | STRIPS_OF(NIST_ENTRY_BYTES))
+#else
+#define GF_MADD_FLASH_WIDTHS STRIPS_OF(NIST_VINEGAR_BYTES)
+#endif
+/* No strip is that wide: unrolling would take the flash that the cache needs. */
+#define GF_MADD_PAIRED_WIDTH (GF_STRIP + 1)
+#define GF_MADD_SRAM_WIDTH NIST_ENTRY_BYTES
+#define GF_MADD_SRAM_STRIPS STRIPS_OF(NIST_ENTRY_BYTES)
+
+#endif

@@ -1,0 +1,2 @@
+VERIFYING := $(GF256_VERIFIER) $(DENSE_MAP)
+SIGNING := c/schemes/rainbow/sign.c $(KEY_PRODUCTS) $(SOLVER)

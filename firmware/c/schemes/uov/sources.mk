@@ -1,0 +1,2 @@
+VERIFYING := $(GF256_VERIFIER) $(DENSE_MAP)
+SIGNING := c/schemes/uov/sign.c c/schemes/uov/system.c $(KEY_PRODUCTS) $(SOLVER)

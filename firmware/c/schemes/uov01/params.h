@@ -1,0 +1,36 @@
+/* 0/1-UOV: what follows from UOV_OIL and UOV_VINEGAR. */
+#ifndef MQAVR_UOV01_PARAMS_H
+#define MQAVR_UOV01_PARAMS_H
+
+#include "kernels/params.h"
+
+#define MQAVR_SIGNATURE_BYTES (UOV_OIL + UOV_VINEGAR + 16)
+#define MQ_DIGEST_BYTES UOV_OIL
+
+/* As many monomials as the oil space has pairs have entries in GF(256). The others have one bit
+ * for each equation, in lanes of eight. */
+#define PUBLIC_MAP_VARIABLES (UOV_OIL + UOV_VINEGAR)
+#define PUBLIC_MAP_EQUATIONS UOV_OIL
+#define PUBLIC_MAP_LINKED_ENTRIES TRIANGLE(UOV_OIL)
+#include "core/public_map/strips.h"
+#define GF_BUCKET_LANES DIVIDE_UP(UOV_OIL, 8)
+#define PUBLIC_MAP_SUM_BYTES (8 * GF_BUCKET_LANES)
+#define PUBLIC_MAP_SCRATCH_BYTES \
+    (2 * PUBLIC_MAP_LINKED_ENTRIES + PUBLIC_MAP_VARIABLES + 256 * (GF_BUCKET_LANES + 1))
+#define MQAVR_PUBLIC_BYTES                                     \
+    (1L * PUBLIC_MAP_LINKED_ENTRIES * (UOV_OIL - GF_BUCKET_LANES) + \
+     TRIANGLE(PUBLIC_MAP_VARIABLES + 0L) * GF_BUCKET_LANES)
+
+#define MQ_OFFERS_PREPARE 1
+#if UOV01_OIL_PART_STORED
+#define GF_MADD_FLASH_WIDTHS \
+    (STRIPS_OF(UOV_OIL) | STRIPS_OF(UOV_OIL * UOV_OIL) | STRIPS_OF(UOV_VINEGAR))
+#elif MQ_KEY_SEEDED
+#define GF_MADD_FLASH_WIDTHS STRIPS_OF(UOV_OIL)
+#else
+#define GF_MADD_FLASH_WIDTHS (STRIPS_OF(UOV_OIL) | STRIPS_OF(UOV_VINEGAR))
+#endif
+#define GF_MADD_SRAM_WIDTH UOV_OIL
+#define GF_MADD_SRAM_STRIPS STRIPS_OF(UOV_OIL)
+
+#endif

@@ -1,0 +1,2 @@
+/* 0/1-UOV has one layer of oil, and so the types of UOV. */
+#include "schemes/uov/types.h"

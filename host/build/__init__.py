@@ -1,0 +1,28 @@
+"""Compiling the firmware of a plan. firmware/Makefile does the work; this drives and caches it."""
+
+from mqavr.build.make import FIRMWARE, TOOLCHAIN_PACKAGES, set_config, set_tag
+from mqavr.build.products import (
+    CodeSizes,
+    build_image,
+    build_library,
+    build_program,
+    code_sizes,
+    compiler_flags,
+    library_sources,
+)
+from mqavr.plans import BuildOptions
+
+__all__ = [
+    "FIRMWARE",
+    "TOOLCHAIN_PACKAGES",
+    "BuildOptions",
+    "CodeSizes",
+    "build_image",
+    "build_library",
+    "build_program",
+    "code_sizes",
+    "compiler_flags",
+    "library_sources",
+    "set_config",
+    "set_tag",
+]

@@ -1,0 +1,111 @@
+"""NIST UOV on a chip: what lies in flash, and what the AES unit draws."""
+
+import numpy as np
+
+from mqavr.chips import Chip
+from mqavr.field_tables import GF16_PAIRS
+from mqavr.gf import Elements, elements, zeros
+from mqavr.plans import matrices
+from mqavr.plans.base import DeviceSecret, Macros, Plan
+from mqavr.plans.hashes import SHAKE_STATE_BYTES
+from mqavr.plans.options import BuildOptions
+from mqavr.plans.public_map import LinkedMap, dense_map
+from mqavr.schemes import quadratic
+from mqavr.schemes.nist_uov import NistUov
+from mqavr.schemes.nist_uov.reference import PUBLIC_SEED_BYTES
+
+_KEPT_FOR_CODE = 544
+"""The serial application with this scheme needs the key region's first two pages."""
+_RAM_BESIDE_NODES = 2900
+"""A stored monomial has a node of two bytes. On 8 KB this leaves room for 72 variables."""
+
+
+class NistUovPlan(Plan):
+    """With a cache, signing stores the last columns of S, and verification the last rows of P1
+    and P2. An expanded public key has no seed to draw from, and is stored or streamed whole."""
+
+    folder = "nist_uov"
+    offers_prepare = True
+    scheme: NistUov
+
+    def __init__(self, scheme: NistUov, chip: Chip, options: BuildOptions) -> None:
+        super().__init__(scheme, chip, options)
+        self._uov = uov = scheme.uov
+        self.message_bytes = SHAKE_STATE_BYTES + scheme.salt_bytes + uov.entry_bytes
+        self._plan_signing()
+        self._plan_verifying()
+        self.offers_cache = not self.sign_shortfall()
+        self.offers_hardened = not self.public_streamed
+
+    def _plan_signing(self) -> None:
+        uov, entry = self._uov, self._uov.entry_bytes
+        column_bytes = matrices.linear_bytes(uov.v, entry)
+        uncached = PUBLIC_SEED_BYTES + uov.v * uov.m
+        uncached += matrices.linear_bytes(uov.m, uov.bytes_of(uov.v))
+        room = max(0, min(self.options.cache, self.room.key_flash - _KEPT_FOR_CODE - uncached))
+        # A cached column needs no oil vector; one column always comes from the stream.
+        self.cached_columns = min(room // (column_bytes - uov.v), uov.m - 1)
+        self.secret_flash_bytes = uncached + self.cached_columns * (column_bytes - uov.v)
+        self.secret_flash_optional = not self.options.cache
+        vectors = 2 + uov.bytes_of(uov.v) + entry + 2 * (uov.v + 1)
+        self.sign_workspace_bytes = vectors + (uov.v + 1 + uov.m) * entry
+
+    def _plan_verifying(self) -> None:
+        uov, entry = self._uov, self._uov.entry_bytes
+        flash = self.room.key_flash - _KEPT_FOR_CODE - PUBLIC_SEED_BYTES
+        most_monomials = min(
+            min(uov.p3_bytes + self.options.cache, flash) // entry,
+            (self.room.sram - _RAM_BESIDE_NODES) // 2,
+        )
+        sizes = range(uov.m, uov.n + 1)
+        fitting = (size for size in sizes if quadratic.monomial_count(size) <= most_monomials)
+        variables = uov.n if self.scheme.expanded else max(fitting, default=uov.m)
+        beside = self.ram_beside_workspace + uov.n
+        self.public_map = dense_map(variables, entry, self.room, beside, other_ram=2 * uov.n)
+        self._seed_bytes = PUBLIC_SEED_BYTES if variables < uov.n else 0
+        self.public_layout_bytes = self._seed_bytes + self.public_map.size
+        self.public_streamed = self.public_map.streamed
+        self.verify_workspace_bytes = uov.n + self.public_map.ram
+        if isinstance(self.public_map, LinkedMap):
+            self.offers_compact = True
+            if self.options.compact:
+                self.verify_workspace_bytes = uov.n + self.public_map.compact_ram
+
+    def parameters(self) -> Macros:
+        uov = self._uov
+        return {"NIST_FIELD_BITS": uov.field.bits, "NIST_VINEGAR": uov.v, "NIST_OIL": uov.m}
+
+    def choices(self) -> Macros:
+        return {
+            "NIST_CACHED_COLUMNS": self.cached_columns,
+            "MQ_OFFERS_DERIVE": self.secret_flash_optional,
+            "PUBLIC_MAP_VARIABLES": self.public_map.variables,
+            **self.public_map.choices(),
+        }
+
+    def _lay_out_secret(self, secret: bytes) -> DeviceSecret:
+        uov, drawn = self._uov, self._uov.m - self.cached_columns
+        public_seed, oil = uov.expand_seed(secret)
+        pieces = [public_seed, matrices.codes(self._embedded(oil[:drawn]))]
+        if self.cached_columns:
+            cached = uov.s_matrix(secret).transpose(1, 0, 2)[drawn:]
+            pieces += [matrices.linear(self._pairs(column)) for column in cached]
+        return DeviceSecret(secret, b"".join([*pieces, matrices.linear(self._pairs(oil))]))
+
+    def device_public(self, public: bytes) -> bytes:
+        uov, variables = self._uov, self.public_map.variables
+        rows = variables - uov.m
+        forms = zeros(variables, variables, uov.m)
+        forms[rows:, rows:] = uov.triangular(public[-uov.p3_bytes :], uov.m)
+        if rows:
+            p1, p2 = uov.matrices(uov.expand_public(public)[: -uov.p3_bytes])
+            forms[:rows] = np.hstack([p1[-rows:, -rows:], p2[-rows:]])
+        entries = self._pairs(quadratic.to_triangle(forms))
+        return public[: self._seed_bytes] + self.public_map.lay_out(entries)
+
+    def _embedded(self, values: Elements) -> Elements:
+        return values if self._uov.field.bits == 8 else GF16_PAIRS[values]
+
+    def _pairs(self, rows: Elements) -> Elements:
+        """As firmware/c/schemes/nist_uov/field.h has it: one element of GF(256) for each byte."""
+        return self._embedded(elements(self._uov.field.pack(rows))).reshape(len(rows), -1)
