@@ -10,10 +10,6 @@
 static uint8_t expected_length(uint8_t command)
 {
     switch (command) {
-    case COMMAND_BYE:
-    case COMMAND_INFO:
-    case COMMAND_ERASE:
-        return 0;
     case COMMAND_VERIFY:
         return sizeof(verify_request);
     case COMMAND_SIGN:
@@ -24,15 +20,6 @@ static uint8_t expected_length(uint8_t command)
         return NONCE_BYTES;
     case COMMAND_PREPARE_PROVISIONED:
         return sizeof(prepare_request);
-    case COMMAND_LOAD_SEED:
-        return sizeof(seed_request);
-    case COMMAND_SLOT_OPEN:
-    case COMMAND_SLOT_CLOSE:
-        return sizeof(slot_header);
-    case COMMAND_DERIVE:
-        return 1 + KEY_ID_BYTES;
-    case COMMAND_PROVISION:
-        return sizeof(provision_request);
     default:
         return ANY_LENGTH;
     }
@@ -49,13 +36,6 @@ static reply_status dispatch(request *received)
     const void *payload = received->payload;
 
     switch (received->command) {
-    case COMMAND_HELLO:
-        return command_hello(received);
-    case COMMAND_BYE:
-        session_end();
-        return STATUS_OK;
-    case COMMAND_INFO:
-        return command_info();
     case COMMAND_MESSAGE_START:
     case COMMAND_MESSAGE_MORE:
         return command_message(received);
@@ -65,26 +45,10 @@ static reply_status dispatch(request *received)
         return command_verify(payload);
     case COMMAND_STREAM:
         return STATUS_BAD_REQUEST;
-    case COMMAND_SLOT_OPEN:
-        return command_slot_open(payload);
-    case COMMAND_SLOT_WRITE:
-        return slot_write(payload, payload_length(received));
-    case COMMAND_SLOT_CLOSE:
-        return slot_close(payload);
-    case COMMAND_ERASE:
-        return command_erase();
 #if MQAVR_CAN_SIGN
-    case COMMAND_LOAD_SEED:
-        return command_load_seed(payload);
-    case COMMAND_PROVISION:
-        return command_provision(payload);
     case COMMAND_SIGN:
     case COMMAND_SIGN_PROVISIONED:
         return command_sign(received);
-#endif
-#if MQAVR_CAN_DERIVE
-    case COMMAND_DERIVE:
-        return command_derive(received->payload[0], received->payload + 1);
 #endif
 #if MQAVR_CAN_PREPARE
     case COMMAND_PREPARE:
@@ -92,7 +56,7 @@ static reply_status dispatch(request *received)
         return command_prepare(received);
 #endif
     default:
-        return STATUS_UNSUPPORTED;
+        return command_manage(received);
     }
 }
 
@@ -130,4 +94,51 @@ void command_serve(void)
         status = dispatch(received);
     if (status != STATUS_DEFERRED)
         command_finish(status);
+}
+
+__attribute__((weak)) reply_status command_manage(const request *received)
+{
+    const void *payload = received->payload;
+    uint8_t length = payload_length(received);
+
+    switch (received->command) {
+    case COMMAND_HELLO:
+        return command_hello(received);
+    case COMMAND_BYE:
+        if (length != 0)
+            return STATUS_BAD_REQUEST;
+        session_end();
+        return STATUS_OK;
+    case COMMAND_INFO:
+        return length == 0 ? command_info() : STATUS_BAD_REQUEST;
+    case COMMAND_SLOT_OPEN:
+        return length == sizeof(slot_header) ? command_slot_open(payload) : STATUS_BAD_REQUEST;
+    case COMMAND_SLOT_WRITE:
+        return slot_write(payload, length);
+    case COMMAND_SLOT_CLOSE:
+        return length == sizeof(slot_header) ? slot_close(payload) : STATUS_BAD_REQUEST;
+    case COMMAND_ERASE:
+        return length == 0 ? command_erase() : STATUS_BAD_REQUEST;
+#if MQAVR_CAN_SIGN
+    case COMMAND_LOAD_SEED:
+        return length == sizeof(seed_request) ? command_load_seed(payload) : STATUS_BAD_REQUEST;
+    case COMMAND_PROVISION:
+        return length == sizeof(provision_request) ? command_provision(payload)
+                                                   : STATUS_BAD_REQUEST;
+#endif
+#if MQAVR_CAN_DERIVE
+    case COMMAND_DERIVE:
+        if (length != 1 + KEY_ID_BYTES)
+            return STATUS_BAD_REQUEST;
+        return command_derive(received->payload[0], received->payload + 1);
+#endif
+    default:
+        return STATUS_UNSUPPORTED;
+    }
+}
+
+__attribute__((weak)) bool session_sleep(void)
+{
+    board_sleep();
+    return false;
 }

@@ -13,6 +13,9 @@ bool command_is_well_formed(const request *received);
 void command_begin(const request *received);
 void command_finish(reply_status status);
 
+/* Serves every command that neither signs nor verifies, and checks its length. */
+reply_status command_manage(const request *received);
+
 /* session.c */
 void session_end(void);
 reply_status command_hello(const request *received);

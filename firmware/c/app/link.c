@@ -20,6 +20,8 @@ inbox_state inbox;
 reply_payload reply __attribute__((aligned(2)));
 uint16_t reply_length;
 
+/* A request without a payload, which stands in for a silent host's last one. */
+static uint8_t own_bye[] = {1 + HEAD_BYTES + CRC_BYTES, 0, COMMAND_BYE};
 static uint8_t oldest; /* the inbox frame to serve next */
 static request *open_request;
 static bool in_session;
@@ -105,6 +107,11 @@ request *link_request(void)
 {
     while (open_request == NULL) {
         inbox_frame *frame = wait_for_frame();
+        if (frame == NULL) {
+            in_session = false;
+            open_request = (request *)own_bye;
+            break;
+        }
         uint8_t sequence = last_sequence;
         reply_status status = STATUS_BAD_FRAME;
         uint16_t length = 0;
@@ -137,6 +144,8 @@ void link_reply(reply_status status)
 {
     last_status = status;
     open_request = NULL;
+    if (!in_session)
+        return;
     release_frame();
     send(last_sequence, status, reply_length);
 }

@@ -36,6 +36,11 @@ extern uint16_t reply_length;
 /* The open request, or else the next one, for which it sleeps. */
 request *link_request(void);
 
+/* The application supplies this. The link calls it with interrupts masked while no frame waits. It
+ * sleeps as board_sleep does, and returns true, once, when the host has been silent for too long.
+ * The link then hands out a BYE of its own, sends no reply to it, and waits for a HELLO. */
+bool session_sleep(void);
+
 /* Answers the open request with `reply_length` bytes of `reply`, and wipes it. */
 void link_reply(reply_status status);
 
