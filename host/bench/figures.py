@@ -39,6 +39,8 @@ class Figures:
     verify_core_cached: int | None = None
     verify_core_hardened: int | None = None
     verify_core_compact: int | None = None
+    verify_core_check_64: int | None = None
+    verify_core_check_112: int | None = None
     verify_key_check: int | None = None
     verify_wire_seconds: float | None = None
     verify_ram: int | None = None

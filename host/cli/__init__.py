@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import importlib.util
 import io
 import os
 import signal
@@ -24,12 +25,21 @@ COMMANDS = {
     "prepare": "let a device do most of its next signature now",
     "info": "show what a device runs and holds",
     "erase": "wipe the provisioned key from a device",
+    "selftest": "try on a board what the simulator assumes",
+    "loader": "build and install the loader for signed updates",
+    "image": "sign an application for the loader",
+    "update": "send a signed image to the loader",
     "sim": "run a simulated chip on a pseudo-terminal",
     "sdk": "write the C library of a set",
     "kat": "hold a target against known answers",
     "bench": "count cycles and memory",
     "profile": "show where the cycles go",
     "audit": "check that signing runs in constant time",
+}
+COMMANDS = {
+    name: summary
+    for name, summary in COMMANDS.items()
+    if name == "import" or importlib.util.find_spec(f"mqavr.cli.{name}")
 }
 
 _EXIT_STATUSES = "exit status: 0 done or valid, 1 invalid, 2 bad input, 3 device or link failure"

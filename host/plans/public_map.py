@@ -13,7 +13,7 @@ _LINKED_STRIP = 22
 _TABLE_STRIP = 23
 _RAM_BESIDE_STREAM = 2242
 """What the serial application keeps from vectors, product tables and one chunk of the stream."""
-_STREAM_STATE_BYTES = 100
+_STREAM_STATE_BYTES = 32
 _MOST_COLUMNS = 31
 _LONGEST_STRIP_BYTES = 0xFFFF
 

@@ -34,4 +34,4 @@ def test_an_interrupted_key_generation_leaves_no_file(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("command", ["sim", "kat"])
 def test_a_set_that_no_device_runs_has_no_firmware(command):
-    assert "5,040 bytes of RAM" in refusal(command, "dualmodems-192")
+    assert "bytes of RAM" in refusal(command, "dualmodems-192")

@@ -96,5 +96,5 @@ def test_a_wrong_mention_is_noticed():
 
 
 def test_every_command_is_documented():
-    documented = {use[0] for use in mentions((ROOT / "docs" / "cli.md").read_text(), "mqavr")}
+    documented = {use[0] for page in PAGES for use in mentions(page.read_text(), "mqavr")}
     assert documented >= set(COMMANDS)

@@ -124,7 +124,7 @@ def test_a_large_file_streams_in_constant_memory(folder):
         ("sign k.sk message --baud 0", "positive"),
         ("verify k.pk message none", "cannot read none"),
         ("verify k.pk none message", "cannot read none"),
-        ("keygen uov-21-29 --out a", "uov-21-28"),
+        ("keygen uov21-28 --out a", "uov-21-28"),
         ("kat uov-21-28 rainbow", "rainbow-"),
         ("bench uov-21-28 --target host", "no AVR cycles"),
         ("profile uov-21-28 keygen", "invalid choice"),
