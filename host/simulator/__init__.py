@@ -1,5 +1,7 @@
-"""A cycle-accurate ATxmega128A1, run as a separate program."""
+"""Cycle-accurate AVRs, each run as a separate program."""
 
+from mqavr.simulator.memories import FuseSettings
+from mqavr.simulator.quirks import Quirks
 from mqavr.simulator.simulator import CallResult, CpuState, Simulator, StrictStop
 
-__all__ = ["CallResult", "CpuState", "Simulator", "StrictStop"]
+__all__ = ["CallResult", "CpuState", "FuseSettings", "Quirks", "Simulator", "StrictStop"]

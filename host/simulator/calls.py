@@ -4,7 +4,6 @@ import random
 from collections.abc import Sequence
 
 from mqavr.errors import DeviceError
-from mqavr.simulator.memories import SRAM_START
 from mqavr.simulator.simulator import CallResult, Simulator
 
 _PRESERVED = (*range(2, 18), 28, 29)
@@ -27,7 +26,7 @@ class Caller:
 
     def release(self) -> None:
         """Forget all arrays."""
-        self._free = SRAM_START + self.simulator.static_ram
+        self._free = self.simulator.chip.sram_start + self.simulator.static_ram
         self._guards.clear()
 
     def place(self, data: bytes, alignment: int = 1, guarded: bool = True) -> int:
@@ -44,7 +43,9 @@ class Caller:
         before = self._registers(arguments)
         after = self.simulator.call(function, before)
         broken = [f"r{n}" for n in _PRESERVED if after.registers[n] != before[n]]
-        ramps = after.rampd | after.rampx | after.rampy | after.rampz | after.eind
+        ramps = after.rampd | after.rampx | after.rampy | after.eind
+        if "D" in self.simulator.chip.ramp:  # only there does RAMPZ extend loads and stores
+            ramps |= after.rampz
         broken += ["r1"] * bool(after.registers[1]) + ["a RAMP register"] * bool(ramps)
         broken += ["the stack pointer"] * (after.sp != after.sp_before)
         for address, guard in self._guards:

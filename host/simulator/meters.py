@@ -4,13 +4,13 @@ from collections import Counter
 from enum import IntEnum
 from typing import NamedTuple
 
-from mqavr.simulator.memories import SRAM_START
+from mqavr.chips import Chip
 from mqavr.simulator.process import Process
 from mqavr.simulator.symbols import DATA_SPACE, Symbols
 
 
 class Stop(IntEnum):
-    """Why the CPU stands still: `Stop` in machine.h."""
+    """Why the CPU stands still: `Stop` in sim/base/state.h."""
 
     NONE = 0
     IDLE = 1
@@ -35,6 +35,7 @@ class Status(NamedTuple):
 class Meters:
     """The counters and the profiler of `Simulator`."""
 
+    chip: Chip
     process: Process
     symbols: Symbols
 
@@ -48,7 +49,7 @@ class Meters:
 
     @property
     def counted_cycles(self) -> int:
-        """The cycles so far during which the timer TCC0 ran."""
+        """The cycles so far during which the stopwatch ran: TCC0, Timer 1 or TCB0."""
         return self._status().counted_cycles
 
     @property
@@ -83,7 +84,7 @@ class Meters:
         """The bytes of SRAM below the heap: data, bss and noinit."""
         if "_end" not in self.symbols:
             return 0
-        return self.symbols["_end"].address - DATA_SPACE - SRAM_START
+        return self.symbols["_end"].address - DATA_SPACE - self.chip.sram_start
 
     @property
     def stack_peak(self) -> int:

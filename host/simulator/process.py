@@ -6,35 +6,75 @@ import shutil
 import subprocess
 import threading
 from pathlib import Path
+from typing import get_args
 
+from mqavr.chips import DEFAULT_CHIP, Chip, Family
 from mqavr.errors import DeviceError, InputError
 from mqavr.toolchain import cached, run_tool, source_dir, tree_digest
 
 _PACKAGES = "gcc libc6-dev libsimavr-dev libelf-dev"
-_FLAGS = ("-std=gnu11", "-O2", "-Wall", "-Wextra", "-Werror", "-D_GNU_SOURCE")
-_LIBRARIES = ("-lsimavr", "-lelf")
-_NAME = "xmega-sim"
+_FLAGS = ("-std=gnu11", "-O2", "-fno-math-errno", "-D_XOPEN_SOURCE=700")
+_LIBRARIES = ("-lsimavr", "-lelf", "-lm")
+_NAME = "avr-sim"
+
+Argument = int | bytes | str | Path
 
 
-def program() -> Path:
-    """The simulator program, compiled on first use."""
-    sources = source_dir("sim")
+def definitions(chip: Chip) -> list[str]:
+    """The compiler's options that tell the simulator its chip; see sim/base/model.h."""
+    values = {
+        f"CHIP_{chip.name.upper()}": 1,
+        "CHIP_NAME": f'"{chip.name}"',
+        "CHIP_TITLE": f'"{chip.title}"',
+        **{f"IS_{family.upper()}": int(family == chip.family) for family in get_args(Family)},
+        **{f"HAS_RAMP{letter}": int(letter in chip.ramp) for letter in "DXYZ"},
+        "PC_BYTES": chip.pc_bytes,
+        "SIGNATURE": f"{chip.signature}u",
+        "FLASH_BYTES": f"{chip.flash}u",
+        "BOOT_BYTES": f"{chip.boot}u",
+        "FLASH_PAGE_BYTES": f"{chip.page}u",
+        "SRAM_START": f"{chip.sram_start}u",
+        "SRAM_BYTES": f"{chip.sram}u",
+        "EEPROM_BYTES": f"{chip.eeprom}u",
+        "BOARD_HERTZ": f"{chip.hz}u",
+    }
+    return [f"-D{name}={value}" for name, value in values.items()]
+
+
+def sources(chip: Chip) -> list[Path]:
+    """All C files but those in a folder or a file that is named after another family."""
+    others = set(get_args(Family)) - {chip.family}
+    files = sorted(source_dir("sim").rglob("*.c"))
+    return [path for path in files if not {path.parent.name, path.stem} & others]
+
+
+def compile_command(chip: Chip) -> list[str | Path]:
     compiler = "gcc" if shutil.which("gcc") or not shutil.which("cc") else "cc"
+    return [compiler, *_FLAGS, *definitions(chip), "-I", source_dir("sim")]
+
+
+def program(chip: Chip = DEFAULT_CHIP) -> Path:
+    """The simulator program for a chip, compiled on first use."""
 
     def make(folder: Path) -> None:
-        files = sorted(sources.rglob("*.c"))
-        argv: list[str | Path] = [compiler, *_FLAGS, "-I", sources, *files, *_LIBRARIES]
-        run_tool([*argv, "-o", folder / _NAME], package=_PACKAGES)
+        argv = [*compile_command(chip), *sources(chip), *_LIBRARIES, "-o", folder / _NAME]
+        run_tool(argv, package=_PACKAGES)
 
-    return cached("sim", [tree_digest(sources), _FLAGS], make) / _NAME
+    if os.name != "posix":
+        raise DeviceError(
+            "the simulator needs a POSIX system, such as Linux or WSL; "
+            "use --target host, or a board's port"
+        )
+    fingerprint = [tree_digest(source_dir("sim")), _FLAGS, definitions(chip)]
+    return cached("sim", fingerprint, make) / _NAME
 
 
 class Process:
     """One running simulator. Threads may share it; it ends when this process does."""
 
-    def __init__(self) -> None:
+    def __init__(self, chip: Chip = DEFAULT_CHIP) -> None:
         self._lock = threading.Lock()
-        path = program()
+        path = program(chip)
         try:
             self._child = subprocess.Popen([path], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         except OSError as error:
@@ -46,7 +86,7 @@ class Process:
     def pid(self) -> int:
         return self._child.pid
 
-    def ask(self, command: str, *arguments: int | bytes | Path) -> list[str]:
+    def ask(self, command: str, *arguments: Argument) -> list[str]:
         """Send a command and return the fields of its reply. A path must come last."""
         line = b" ".join([command.encode(), *map(_encode, arguments)])
         with self._lock:
@@ -66,7 +106,7 @@ class Process:
             raise InputError(bytes.fromhex(fields[-1]).decode())
         return fields
 
-    def numbers(self, command: str, *arguments: int | bytes | Path) -> list[int]:
+    def numbers(self, command: str, *arguments: Argument) -> list[int]:
         """Send a command whose reply holds only numbers."""
         return [int(field) for field in self.ask(command, *arguments)]
 
@@ -78,11 +118,13 @@ class Process:
             self._commands.close()
 
 
-def _encode(argument: int | bytes | Path) -> bytes:
+def _encode(argument: Argument) -> bytes:
     if isinstance(argument, Path):
         if "\n" in str(argument):
             raise InputError("its name holds a line break")
         return os.fsencode(argument)
+    if isinstance(argument, str):
+        return argument.encode()
     if isinstance(argument, bytes):
         return argument.hex().encode()
     if argument < 0:

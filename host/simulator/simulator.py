@@ -1,22 +1,25 @@
 """One simulated chip: starting it, running it, and calling into its firmware."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from mqavr.chips import DEFAULT_CHIP, Chip, find_chip
 from mqavr.errors import DeviceError, InputError
-from mqavr.simulator.memories import BOOT_START, SRAM_START, Memories
+from mqavr.simulator.hex_file import read_hex
+from mqavr.simulator.memories import FUSE_SPACE, LOCK_SPACE, SIGNATURE_SPACE, Memories
 from mqavr.simulator.meters import Meters, Stop
 from mqavr.simulator.process import Process
+from mqavr.simulator.quirks import Quirks
 from mqavr.simulator.symbols import DATA_SPACE, Symbols
+from mqavr.simulator.wiring import port_and_bit, usart_mask
 
 MAX_CYCLES = 4_000_000_000
 _START_UP_CYCLES = 10_000_000
 _POLL_SECONDS = 0.1
-_BOOTRST_FUSE, _BOOTRST_BIT = 2, 0x40
-_WIRED_USARTS = {"C0": 1, "E0": 2, None: 3}
+_HEX_SUFFIXES = (".hex", ".ihx", ".ihex")
 
 
 class StrictStop(DeviceError):
@@ -44,49 +47,58 @@ class CallResult(CpuState):
     cycles: int
     """From the routine's first instruction through its RET."""
     stack_bytes: int
-    """The most stack in use, the 3 bytes of the return address included."""
+    """The most stack in use, the return address included."""
     sp_before: int
     """What `sp` must be if the routine keeps the stack balanced."""
 
 
 class Simulator(Memories, Meters):
-    """An ATxmega128A1 with a firmware in its flash.
+    """A chip with a firmware in its flash, from an ELF or an Intel HEX file.
 
     It begins paused at `main`. Asking for `port`, or `start()`, lets it run on its own; `call`,
     `run` and `run_until` run it only while they last. It begins at the reset vector instead if
     it starts in the boot section, or if GDB is to attach.
+
+    The serial line reaches `usart`, or all USARTs. `bridge_baud` and `pins_low` are as for
+    `set_bridge` and `hold_low`. `jitter_seed` picks the noise of the RTC's oscillator.
     """
 
     def __init__(
         self,
         elf: Path | str | None,
         *,
-        chip: Literal["a1", "a1u"] = "a1",
-        usart: Literal["C0", "E0"] | None = None,
+        chip: Chip | str = DEFAULT_CHIP,
+        usart: str | None = None,
         bootloader: Path | str | None = None,
         state_file: Path | str | None = None,
         serial_number: bytes | None = None,
         lenient: bool = False,
         gdb_port: int | None = None,
         core: Literal["fast", "simavr"] = "fast",
+        quirks: Quirks | None = None,
+        jitter_seed: int = 0,
+        bridge_baud: int | None = None,
+        pins_low: Iterable[str] = (),
     ) -> None:
-        if chip not in ("a1", "a1u"):
-            raise InputError(f"the simulator has the chips a1 and a1u, not {chip}")
-        if usart not in _WIRED_USARTS:
-            raise InputError(f"the simulator has the USARTs C0 and E0, not {usart}")
+        self.chip = find_chip(chip) if isinstance(chip, str) else chip
+        wired = usart_mask(self.chip, usart)
         self.symbols = Symbols()
-        self.process = Process()
+        self.process = Process(self.chip)
         self._started = False
         try:
-            wired = _WIRED_USARTS[usart]
-            self.process.ask("configure", chip == "a1u", lenient, core == "simavr", wired)
+            self.process.ask("configure", lenient, core == "simavr", wired, jitter_seed)
+            if quirks is not None:
+                quirks.apply(self.process)
+            self.set_bridge(bridge_baud)
+            for pin in pins_low:
+                self.hold_low(pin)
             if state_file is not None:
                 self._ask_about_file("state_file", state_file, "cannot keep the chip's state in")
             if serial_number is not None:
                 self.serial_number = serial_number
             for image in (bootloader, elf):
                 if image is not None:
-                    self._load(image)
+                    self.load(image)
             self.gdb_port = None if gdb_port is None else self._listen_for_gdb(gdb_port)
             self.power_cycle()
         except BaseException:
@@ -103,14 +115,41 @@ class Simulator(Memories, Meters):
         self.process.close()
 
     def symbol(self, name: str) -> int:
-        """The byte address of a symbol: in flash, or from 0x2000 up in SRAM."""
+        """The byte address of a symbol: in flash, or in data space."""
         address = self.symbols[name].address
         return address & 0xFFFF if address >= DATA_SPACE else address
+
+    def load(self, image: Path | str) -> None:
+        """Write an ELF file, or by its suffix an Intel HEX file, over what the chip holds."""
+        if not Path(image).exists():
+            raise InputError(f"cannot load {image}: there is no such file")
+        if Path(image).suffix.lower() in _HEX_SUFFIXES:
+            self.load_hex(image)
+            return
+        numbers = [int(field) for field in self._ask_about_file("load", image, "cannot load")]
+        self._follow_boot_loader(dict(zip(numbers[0::2], numbers[1::2], strict=True)))
+        self.load_symbols(image)
+
+    def load_hex(self, path: Path | str) -> None:
+        """The chip goes on from where it was; `power_cycle` starts the new firmware."""
+        pieces = read_hex(path)
+        pieces.pop(SIGNATURE_SPACE, None)
+        for address, data in pieces.items():  # nothing is written unless all of it fits
+            try:
+                self._read(address, len(data))
+            except InputError:
+                raise InputError(
+                    f"cannot load {path}: its {len(data):,} bytes at {address:#x} do not fit "
+                    f"the memories of the {self.chip.title}; name its chip with --chip"
+                ) from None
+        for address, data in pieces.items():
+            self._write(address, data)
+        self._follow_boot_loader({address: len(data) for address, data in pieces.items()})
 
     def load_symbols(self, elf: Path | str) -> None:
         """Learn the names and the stack limit of a firmware that a bootloader has written."""
         self.symbols.add(self._ask_about_file("symbols", elf, "cannot load"))
-        self.process.ask("stack_limit", SRAM_START + self.static_ram)
+        self.process.ask("stack_limit", self.chip.sram_start + self.static_ram)
 
     @property
     def port(self) -> str:
@@ -128,6 +167,18 @@ class Simulator(Memories, Meters):
         """What the firmware has sent, if there is no terminal."""
         return bytes.fromhex(self.process.ask("receive")[0])
 
+    def set_bridge(self, most_baud: int | None, host_baud: int | None = None) -> None:
+        """Put a USB bridge with a highest rate into the line, or with None take it out.
+
+        Bytes then turn to garbage if the chip's and the host's rates differ, or are too high.
+        The host's rate is the terminal's, unless it is given.
+        """
+        self.process.ask("bridge", most_baud or 0, host_baud or 0)
+
+    def hold_low(self, pin: str, held: bool = True) -> None:
+        """Press or release a button between a pin, such as "PF0", and ground."""
+        self.process.ask("hold_low", *port_and_bit(pin), held)
+
     def start(self) -> None:
         """Let the chip run on its own."""
         self._started = True
@@ -140,6 +191,10 @@ class Simulator(Memories, Meters):
     def run(self, cycles: int = MAX_CYCLES) -> None:
         """Run for some cycles, or until nothing but the host could wake the CPU."""
         self._run(cycles)
+
+    def run_until_idle(self, cycles: int = MAX_CYCLES) -> None:
+        """As `run`, but also stop at a sleep that only a timer would end."""
+        self._run(cycles, wait_for_host=True)
 
     def run_until(self, where: str | int, max_cycles: int = MAX_CYCLES) -> None:
         """Run until the CPU is about to execute a symbol or an address."""
@@ -179,6 +234,12 @@ class Simulator(Memories, Meters):
         """Cut the power, if it is on, and restore it: SRAM is lost."""
         self._reset(power=True)
 
+    def brown_out(self) -> None:
+        """Let the supply sag and recover: a reset with brown-out detection, else a StrictStop."""
+        self.process.ask("brown_out")
+        self.check()
+        self._run_to_main()
+
     def cut_power_at(self, step: int | None, seed: int = 2) -> None:
         """Cut the power during the n-th erase or write from now (1 is the next; None: never).
 
@@ -209,16 +270,19 @@ class Simulator(Memories, Meters):
                 self.check()
             time.sleep(_POLL_SECONDS)
 
-    def _run(self, cycles: int) -> Stop:
+    def _run(self, cycles: int, wait_for_host: bool = False) -> Stop:
         self._started = False
-        stop = Stop(self.process.numbers("run", cycles)[0])
+        stop = Stop(self.process.numbers("run", cycles, wait_for_host)[0])
         if stop == Stop.CHECK:
             self.check()
         return stop
 
     def _reset(self, power: bool) -> None:
         self.process.ask("reset", power)
-        starts_application = self.fuses[_BOOTRST_FUSE] & _BOOTRST_BIT and "main" in self.symbols
+        self._run_to_main()
+
+    def _run_to_main(self) -> None:
+        starts_application = "main" in self.symbols and not self.fuse_settings.boot_reset
         if starts_application and not self._started and self.gdb_port is None:
             self.run_until("main", _START_UP_CYCLES)
 
@@ -238,14 +302,13 @@ class Simulator(Memories, Meters):
         except InputError as error:
             raise InputError(f"{problem} {path}: {error}") from None
 
-    def _load(self, elf: Path | str) -> None:
-        if not Path(elf).exists():
-            raise InputError(f"cannot load {elf}: there is no such file")
-        if int(self._ask_about_file("load", elf, "cannot load")[0]) == BOOT_START:
-            fuses = bytearray(self.fuses)
-            fuses[_BOOTRST_FUSE] &= ~_BOOTRST_BIT
-            self.fuses = bytes(fuses)
-        self.load_symbols(elf)
+    def _follow_boot_loader(self, lengths: dict[int, int]) -> None:
+        """An image with code in the boot section and none at 0 gets BOOTRST, unless it has fuses."""
+        if 0 in lengths or any(FUSE_SPACE <= start < LOCK_SPACE for start in lengths):
+            return
+        boot = self.chip.application
+        starts = [max(start, boot) for start, length in lengths.items() if start + length > boot]
+        self.process.ask("reset_at", min(starts, default=0))
 
     def _listen_for_gdb(self, port: int) -> int:
         if not 0 <= port <= 0xFFFF:

@@ -2,7 +2,9 @@
 #ifndef ANALYSIS_H
 #define ANALYSIS_H
 
-#include "control/control.h"
+#include "base/fields.h"
+#include "base/line.h"
+#include "machine/machine.h"
 
 /* profile.c */
 Command command_start_profile, command_profile;

@@ -9,7 +9,7 @@ static uint32_t previous_pc;
 static void charge_previous(const Machine *m)
 {
     const Chip *chip = &m->chip;
-    uint64_t counted = m->counted_cycles + (chip->timer[0].clock ? chip->cycle - chip->timers_updated_at : 0);
+    uint64_t counted = m->counted_cycles + (chip->timer[STOPWATCH].clock ? chip->cycle - chip->timers_updated_at : 0);
     cycles_at[previous_pc] += counted - counted_before;
     counted_before = counted;
 }

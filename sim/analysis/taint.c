@@ -3,23 +3,16 @@
 
 #include <string.h>
 
-Taint taint;
-
 static uint32_t declassifier;
-static uint32_t hits[CODE_SLOTS][SITE_KINDS];
-
-void taint_report(SiteKind kind)
-{
-    hits[taint.pc][kind]++;
-}
 
 static uint32_t caller_of(const Machine *m)
 {
     uint32_t top = m->chip.cpu.sp + 1u;
-    if (!is_sram(top) || !is_sram(top + 2))
+    if (!is_sram(top) || !is_sram(top + PC_BYTES - 1))
         return m->chip.cpu.pc;
-    const uint8_t *bytes = &m->chip.sram[top - SRAM_START];
-    uint32_t next = (uint32_t)(bytes[0] << 16 | bytes[1] << 8 | bytes[2]);
+    uint32_t next = 0;
+    for (uint32_t address = top; address < top + PC_BYTES; address++)
+        next = next << 8 | m->chip.sram[address - SRAM_START];
     return next && next < FLASH_WORDS ? next - 1 : m->chip.cpu.pc;
 }
 
@@ -37,7 +30,7 @@ static void declassify(const Machine *m)
 
 static bool return_address_is_secret(const Cpu *cpu)
 {
-    for (uint32_t address = cpu->sp + 1u; address <= cpu->sp + 3u && is_sram(address); address++)
+    for (uint32_t address = cpu->sp + 1u; address - cpu->sp <= PC_BYTES && is_sram(address); address++)
         if (taint.sram[address - SRAM_START].mask)
             return true;
     return false;
@@ -46,7 +39,7 @@ static bool return_address_is_secret(const Cpu *cpu)
 static void clear_return_address(Machine *m)
 {
     const Cpu *cpu = &m->chip.cpu;
-    for (uint32_t address = cpu->sp + 1u; address <= cpu->sp + 3u && is_sram(address); address++)
+    for (uint32_t address = cpu->sp + 1u; address - cpu->sp <= PC_BYTES && is_sram(address); address++)
         taint.sram[address - SRAM_START] = written(0);
 }
 
@@ -89,7 +82,7 @@ const char *command_start_taint(Session *session)
 {
     declassifier = (uint32_t)take_number() / 2;
     memset(&taint, 0, sizeof taint);
-    memset(hits, 0, sizeof hits);
+    memset(taint_hits, 0, sizeof taint_hits);
     session->machine.observer = &tracker;
     return NULL;
 }
@@ -119,11 +112,11 @@ const char *command_findings(Session *session)
         return "taint tracking is off";
     for (uint32_t pc = 0; pc < CODE_SLOTS; pc++) {
         for (unsigned kind = 0; kind < SITE_KINDS; kind++) {
-            if (hits[pc][kind]) {
+            if (taint_hits[pc][kind]) {
                 reply_number(kind);
                 reply_number(pc * 2);
-                reply_number(hits[pc][kind]);
-                hits[pc][kind] = 0;
+                reply_number(taint_hits[pc][kind]);
+                taint_hits[pc][kind] = 0;
             }
         }
     }

@@ -37,10 +37,9 @@ typedef struct {
     uint32_t pc; /* of the instruction being followed */
 } Taint;
 
+/* taint_state.c */
 extern Taint taint;
-
-/* taint.c */
-void taint_report(SiteKind kind);
+extern uint32_t taint_hits[CODE_SLOTS][SITE_KINDS];
 
 /* taint_alu.c: instructions that touch only registers and flags. */
 void taint_follow_alu(const Cpu *cpu, const Instruction *in);
@@ -49,8 +48,20 @@ void taint_follow_alu(const Cpu *cpu, const Instruction *in);
 void taint_follow_memory(const Machine *m, const Instruction *in);
 void taint_follow_page_change(Machine *m);
 
+/* FAMILY/taint_io.c: data space outside SRAM, and what SPM takes from r0 and r1. A store returns
+ * the secret bits that reach a peripheral which does not merely keep them. */
+uint8_t taint_load_io(const Chip *chip, uint32_t address);
+uint8_t taint_store_io(const Chip *chip, uint32_t address, uint8_t value, uint8_t mask);
+void taint_load_flash_buffer(const Chip *chip);
+bool taint_is_uart(uint32_t address);
+
 /* residue.c */
 void residue_watch(const Cpu *cpu, const Instruction *in);
+
+static inline void taint_report(SiteKind kind)
+{
+    taint_hits[taint.pc][kind]++;
+}
 
 static inline Cell written(unsigned mask)
 {
@@ -66,6 +77,13 @@ static inline void set_pair_mask(unsigned low, unsigned mask)
 {
     taint.r[low] = written(mask);
     taint.r[low + 1] = written(mask >> 8);
+}
+
+static inline void taint_buffer_word(uint32_t offset)
+{
+    uint8_t *masks = &taint.flash_buffer[offset % FLASH_PAGE_BYTES & ~1u];
+    masks[0] |= taint.r[0].mask;
+    masks[1] |= taint.r[1].mask;
 }
 
 /* The bits of a sum that may be secret: those of the operands, and those in which the least and

@@ -4,9 +4,6 @@
 #include <string.h>
 
 #include "analysis/taint.h"
-#include "peripherals/peripherals.h"
-
-#define GPIO_BYTES 16
 
 typedef struct {
     uint32_t value, mask;
@@ -51,75 +48,23 @@ static Address follow_address(const Cpu *cpu, const Instruction *in)
         break;
     default: address.mask = moved_mask(cpu, in->r, in->k);
     }
-    address.mask |= (uint32_t)*ramp_mask(ramp_of(in->r)) << 16;
+    if (RAMP_EXTENDS_DATA)
+        address.mask |= (uint32_t)*ramp_mask(ramp_of(in->r)) << 16;
     return address;
 }
 
-static bool any_secret(const uint8_t masks[16])
+static void store_outside_sram(const Chip *chip, uint32_t address, uint8_t value, uint8_t mask)
 {
-    static const uint8_t clean[16];
-    return memcmp(masks, clean, sizeof clean);
-}
-
-static void follow_aes_block(void)
-{
-    if (any_secret(taint.aes_key))
-        memset(taint.aes_key, SECRET, sizeof taint.aes_key);
-    if (taint.aes_key[0] || any_secret(taint.aes_state))
-        memset(taint.aes_state, SECRET, sizeof taint.aes_state);
-}
-
-static void follow_aes_control(uint8_t value)
-{
-    if (value & AES_RESET) {
-        memset(taint.aes_state, 0, sizeof taint.aes_state);
-        memset(taint.aes_key, 0, sizeof taint.aes_key);
-    } else if (value & AES_START) {
-        follow_aes_block();
-    }
-}
-
-static uint8_t load_io(const Chip *chip, uint32_t address)
-{
-    switch (address) {
-    case IO_SREG: return taint.sreg;
-    case AES_STATE: return taint.aes_state[chip->aes.state_read];
-    case AES_KEY: return taint.aes_key[chip->aes.key_read];
-    default: return taint.io[address];
-    }
-}
-
-static uint32_t nvm_address(const Nvm *nvm)
-{
-    return (nvm->address[0] | nvm->address[1] << 8) % EEPROM_BYTES;
-}
-
-static void store_io(const Chip *chip, uint32_t address, uint8_t value, uint8_t mask)
-{
-    const Aes *aes = &chip->aes;
-    switch (address) {
-    case 0 ... GPIO_BYTES - 1:
-    case IO_RAMPD ... IO_EIND: taint.io[address] = mask; return;
-    case IO_SREG: taint.sreg = mask & ~FLAG_I; mask &= FLAG_I; break;
-    case AES_KEY: taint.aes_key[aes->key_write] = mask; return;
-    case AES_STATE:
-        taint.aes_state[aes->state_write] = mask | (aes->control & AES_XOR ? load_io(chip, AES_STATE) : 0);
-        if (aes->control & AES_AUTO && aes->state_write == 15)
-            follow_aes_block();
-        return;
-    case AES_CTRL: follow_aes_control(value); break;
-    case NVM_DATA0:
+    if (address >= IO_RAMPD && address <= IO_EIND) {
         taint.io[address] = mask;
-        taint.eeprom_buffer[nvm_address(&chip->nvm) % EEPROM_PAGE_BYTES] |= mask;
         return;
-    case NVM_CTRLA:
-        if (chip->nvm.command == NVM_READ_EEPROM)
-            taint.io[NVM_DATA0] = taint.eeprom[nvm_address(&chip->nvm)];
-        break;
-    default: break;
     }
-    if (mask)
-        taint_report(usart_is_data(address) ? SITE_UART : SITE_PERIPHERAL);
+    if (address == IO_SREG) {
+        taint.sreg = mask & ~FLAG_I;
+        mask &= FLAG_I;
+    }
+    if (taint_store_io(chip, address, value, mask))
+        taint_report(taint_is_uart(address) ? SITE_UART : SITE_PERIPHERAL);
 }
 
 static uint8_t load(const Chip *chip, Address address)
@@ -131,9 +76,7 @@ static uint8_t load(const Chip *chip, Address address)
     }
     if (is_sram(address.value))
         return taint.sram[address.value - SRAM_START].mask;
-    if (address.value < IO_BYTES)
-        return load_io(chip, address.value);
-    return taint.eeprom[address.value % EEPROM_BYTES];
+    return address.value == IO_SREG ? taint.sreg : taint_load_io(chip, address.value);
 }
 
 /* Whether each byte within reach has changed is secret, even if the value is not. That is followed
@@ -163,10 +106,8 @@ static void store(const Chip *chip, Address address, uint8_t value, uint8_t mask
         store_somewhere(chip, address);
     else if (is_sram(address.value))
         taint.sram[address.value - SRAM_START] = written(mask);
-    else if (address.value < IO_BYTES)
-        store_io(chip, address.value, value, mask);
     else
-        taint.eeprom_buffer[address.value % EEPROM_PAGE_BYTES] |= mask;
+        store_outside_sram(chip, address.value, value, mask);
 }
 
 /* All of flash takes the same time to read. */
@@ -183,13 +124,9 @@ static void follow_lpm(const Cpu *cpu, const Instruction *in)
 
 static void follow_spm(const Chip *chip)
 {
-    uint8_t *masks = &taint.flash_buffer[register_pair(&chip->cpu, REG_Z) % FLASH_PAGE_BYTES & ~1u];
     if (pair_mask(REG_Z) || *ramp_mask(RAMP_Z))
         taint_report(SITE_ADDRESS);
-    if (chip->nvm.command == NVM_LOAD_FLASH_BUFFER) {
-        masks[0] |= taint.r[0].mask;
-        masks[1] |= taint.r[1].mask;
-    }
+    taint_load_flash_buffer(chip);
 }
 
 void taint_follow_page_change(Machine *m)

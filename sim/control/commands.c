@@ -1,71 +1,10 @@
-/* Parsing commands, and the small ones that read or set the machine's state. */
-#include <inttypes.h>
+/* The table of commands, and the small ones that read or set the machine's state. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "analysis/analysis.h"
 #include "control/control.h"
-#include "control/line.h"
 #include "peripherals/peripherals.h"
-
-static char *unread;
-
-const char *take_word(void)
-{
-    const char *word = strsep(&unread, " ");
-    return word ? word : "";
-}
-
-const char *take_rest(void)
-{
-    return unread ? unread : "";
-}
-
-uint64_t take_number(void)
-{
-    return strtoull(take_word(), NULL, 10);
-}
-
-size_t decode_hex(char *text)
-{
-    size_t length = strlen(text) / 2;
-    for (size_t i = 0; i < length; i++) {
-        unsigned high = (uint8_t)text[2 * i], low = (uint8_t)text[2 * i + 1];
-        text[i] = (char)((high % 16 + high / 64 * 9) << 4 | (low % 16 + low / 64 * 9));
-    }
-    return length;
-}
-
-size_t take_hex(uint8_t **bytes)
-{
-    static char nothing[1];
-    char *word = unread ? strsep(&unread, " ") : nothing;
-    *bytes = (uint8_t *)word;
-    return decode_hex(word);
-}
-
-void reply_number(uint64_t number)
-{
-    printf("%" PRIu64 " ", number);
-}
-
-void reply_hex(const void *bytes, size_t length)
-{
-    for (const uint8_t *byte = bytes; length--; byte++) {
-        putchar_unlocked("0123456789abcdef"[*byte >> 4]);
-        putchar_unlocked("0123456789abcdef"[*byte & 15]);
-    }
-    putchar(' ');
-}
-
-void exit_if_host_is_gone(void)
-{
-    struct pollfd host = {.fd = STDIN_FILENO};
-    if (poll(&host, 1, 0) > 0)
-        exit(EXIT_SUCCESS);
-}
 
 static void reply_report(const Report *report)
 {
@@ -73,14 +12,22 @@ static void reply_report(const Report *report)
     reply_hex(report->text, strlen(report->text));
 }
 
-static const char *command_configure(Session *session)
+static const char *command_read(Session *session)
 {
-    Machine *m = &session->machine;
-    m->is_a1u = take_number();
-    m->lenient = take_number();
-    m->simavr_only = take_number();
-    m->wired_usarts = (uint8_t)take_number();
+    uint64_t address = take_number(), length = take_number();
+    const uint8_t *bytes = memory_at(&session->machine, address, length);
+    if (!bytes)
+        return "the range lies outside the memory";
+    reply_hex(bytes, length);
     return NULL;
+}
+
+static const char *command_write(Session *session)
+{
+    uint8_t *bytes;
+    uint64_t address = take_number();
+    size_t length = take_hex(&bytes);
+    return memory_write(&session->machine, address, bytes, length) ? NULL : "the range lies outside the memory";
 }
 
 static const char *command_stack_limit(Session *session)
@@ -191,7 +138,9 @@ static const struct {
     const char *name;
     Command *run;
 } commands[] = {
-    COMMAND(configure), COMMAND(state_file), COMMAND(load), COMMAND(symbols), COMMAND(stack_limit),
+    COMMAND(configure), COMMAND(quirks), COMMAND(bridge), COMMAND(hold_low),
+    COMMAND(fuse_settings), COMMAND(reset_at), COMMAND(erase_chip), COMMAND(brown_out),
+    COMMAND(state_file), COMMAND(load), COMMAND(symbols), COMMAND(stack_limit),
     COMMAND(read), COMMAND(write), COMMAND(cpu), COMMAND(aes),
     COMMAND(reset), COMMAND(cut_power), COMMAND(running), COMMAND(run), COMMAND(call), COMMAND(break),
     COMMAND(status), COMMAND(failure), COMMAND(warnings), COMMAND(reset_stack_peak),
@@ -203,7 +152,7 @@ static const struct {
 
 void run_command(Session *session, char *line)
 {
-    unread = line;
+    begin_fields(line);
     const char *name = take_word(), *error = "unknown command";
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         if (!strcmp(name, commands[i].name)) {

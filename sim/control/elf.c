@@ -7,9 +7,16 @@
 #include "control/control.h"
 
 #define ARCHITECTURE 0x7F
-#define FIRST_XMEGA_WITH_EIND 106
 
 typedef const char *Reader(Machine *m, Elf *elf);
+
+/* avr-gcc numbers its architectures: avr5, avr51 and avr6, then avrxmega2 to 7 from 102 on. */
+static bool suits_this_chip(unsigned architecture)
+{
+    if (IS_MEGA)
+        return architecture == (HAS_EIND ? 6 : HAS_RAMPZ ? 51 : 5);
+    return HAS_EIND ? architecture >= 106 : architecture == (HAS_RAMPZ ? 104 : 102);
+}
 
 static const char *check_header(Elf *elf)
 {
@@ -18,8 +25,8 @@ static const char *check_header(Elf *elf)
         return "it is not an ELF file";
     if (header.e_machine != EM_AVR || header.e_type != ET_EXEC)
         return "it is not a linked AVR program";
-    if ((header.e_flags & ARCHITECTURE) < FIRST_XMEGA_WITH_EIND)
-        return "it is built for another AVR; compile it with -mmcu=atxmega128a1";
+    if (!suits_this_chip(header.e_flags & ARCHITECTURE))
+        return "it is built for another AVR; compile it with -mmcu=" CHIP_NAME ", or name its chip with --chip";
     return NULL;
 }
 
@@ -38,12 +45,12 @@ static const char *with_elf(Session *session, Reader *reader)
     return error;
 }
 
-/* Replies with the lowest flash address that the program fills. */
+/* Replies with "address length" for each piece that it has written. */
 static const char *load_segments(Machine *m, Elf *elf)
 {
     size_t count, file_bytes;
     const char *file = elf_rawfile(elf, &file_bytes);
-    uint64_t lowest = FLASH_BYTES;
+    bool has_code = false;
     if (!file || elf_getphdrnum(elf, &count))
         return "it is damaged";
     for (size_t i = 0; i < count; i++) {
@@ -53,11 +60,12 @@ static const char *load_segments(Machine *m, Elf *elf)
         if (segment.p_type != PT_LOAD || !segment.p_filesz || segment.p_paddr == SIGNATURE_SPACE)
             continue;
         if (!memory_write(m, segment.p_paddr, (const uint8_t *)file + segment.p_offset, segment.p_filesz))
-            return "it does not fit the memories of the ATxmega128A1";
-        lowest = segment.p_paddr < lowest ? segment.p_paddr : lowest;
+            return "it does not fit the memories of the " CHIP_TITLE;
+        has_code |= segment.p_paddr < FLASH_BYTES;
+        reply_number(segment.p_paddr);
+        reply_number(segment.p_filesz);
     }
-    reply_number(lowest);
-    return lowest < FLASH_BYTES ? NULL : "it holds no code";
+    return has_code ? NULL : "it holds no code";
 }
 
 static bool is_in_code(Elf *elf, const GElf_Sym *symbol)

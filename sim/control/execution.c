@@ -2,19 +2,20 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/line.h"
 #include "control/control.h"
-#include "control/line.h"
 #include "cpu/cpu.h"
 
 #define CYCLES_BETWEEN_LOOKS (1u << 24)
 
-static void run_for(Machine *m, uint64_t cycles)
+static void run_for(Machine *m, uint64_t cycles, bool wait_for_host)
 {
     uint64_t end = m->chip.cycle + cycles;
     Stop stop = m->stop == STOP_BREAKPOINT && cycles ? machine_step(m) : STOP_NONE;
     while (stop == STOP_NONE && m->chip.cycle < end) {
         uint64_t left = end - m->chip.cycle;
-        stop = machine_run(m, m->chip.cycle + (left < CYCLES_BETWEEN_LOOKS ? left : CYCLES_BETWEEN_LOOKS), false);
+        stop = machine_run(m, m->chip.cycle + (left < CYCLES_BETWEEN_LOOKS ? left : CYCLES_BETWEEN_LOOKS),
+                           wait_for_host);
         if (stop == STOP_NONE)
             exit_if_host_is_gone();
     }
@@ -31,10 +32,12 @@ static void reply_cpu(const Cpu *cpu)
     reply_number(cpu->pc * 2);
 }
 
+/* Takes the most cycles, and whether to stop at a sleep that only a timer would end. */
 const char *command_run(Session *session)
 {
     session->running = false;
-    run_for(&session->machine, take_number());
+    uint64_t cycles = take_number();
+    run_for(&session->machine, cycles, take_number());
     return NULL;
 }
 
@@ -57,17 +60,19 @@ const char *command_call(Session *session)
     const uint64_t start = chip->cycle;
     memcpy(chip->cpu.r, registers, sizeof chip->cpu.r);
     chip->lowest_sp = caller.sp;
+    m->host_call_sp = caller.sp;
     push_return_address(m, RETURN_TO_HOST);
     chip->cpu.pc = (uint32_t)entry / 2;
     chip->activity = AWAKE;
 
-    run_for(m, most_cycles);
+    run_for(m, most_cycles, false);
     reply_number(chip->cpu.pc == RETURN_TO_HOST);
     reply_number(chip->cycle - start);
     reply_number(caller.sp - chip->lowest_sp);
     reply_number(caller.sp);
     reply_cpu(&chip->cpu);
 
+    m->host_call_sp = 0;
     chip->cpu = caller;
     chip->activity = activity;
     chip->lowest_sp = lowest_sp < chip->lowest_sp ? lowest_sp : chip->lowest_sp;

@@ -2,10 +2,12 @@
  * classic AVR's data space and run loop. */
 #include <arpa/inet.h>
 #include <errno.h>
+#include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "control/control.h"
@@ -234,7 +236,7 @@ const char *command_gdb(Session *session)
     struct sockaddr_in address = {
         .sin_family = AF_INET,
         .sin_port = htons((uint16_t)take_number()),
-        .sin_addr.s_addr = htonl(INADDR_LOOPBACK),
+        .sin_addr.s_addr = inet_addr("127.0.0.1"),
     };
     socklen_t size = sizeof address;
     listener = socket(AF_INET, SOCK_STREAM, 0);

@@ -2,7 +2,7 @@
 #ifndef ALU_H
 #define ALU_H
 
-#include "chip.h"
+#include "base/chip.h"
 
 /* Z, N and S of every byte, for V = 0. */
 #define SIGN_1(n) ((n) == 0 ? FLAG_Z : (n) >= 128 ? FLAG_N | FLAG_S : 0)

@@ -32,12 +32,12 @@
         NEXT(1);                                                                                   \
     } while (0)
 
-/* A bus access falls in the instruction's last cycle. SRAM adds one cycle to a load. */
+/* A bus access falls in the instruction's last cycle. On an XMEGA, SRAM adds one to a load. */
 #define LOAD(words)                                                                                \
     do {                                                                                           \
         if (is_sram(address)) {                                                                    \
             RD = chip->sram[address - SRAM_START];                                                 \
-            GO(in + (words), in->cycles + 1u);                                                     \
+            GO(in + (words), in->cycles + SRAM_LOAD_CYCLES);                                       \
         }                                                                                          \
         cycle += in->cycles - 1u;                                                                  \
         SAVE();                                                                                    \
@@ -143,30 +143,30 @@ jmp:
     GO(code + in->k, in->cycles);
 
 /* A pointer that steps across 64 KB is far outside the memory, so RAMP needs no carry. */
-ld: address = far_pointer(cpu, in->r) + in->k; LOAD(1);
-ld_inc: address = far_pointer(cpu, in->r); set_register_pair(cpu, in->r, address + 1); LOAD(1);
-ld_dec: address = far_pointer(cpu, in->r) - 1; set_register_pair(cpu, in->r, address); LOAD(1);
+ld: address = data_pointer(cpu, in->r) + in->k; LOAD(1);
+ld_inc: address = data_pointer(cpu, in->r); set_register_pair(cpu, in->r, address + 1); LOAD(1);
+ld_dec: address = data_pointer(cpu, in->r) - 1; set_register_pair(cpu, in->r, address); LOAD(1);
 lds: address = in->k | (uint32_t)cpu->ramp[RAMP_D] << 16; LOAD(2);
 io_in: address = in->k; LOAD(1);
-st: address = far_pointer(cpu, in->r) + in->k; STORE(1);
-st_inc: address = far_pointer(cpu, in->r); set_register_pair(cpu, in->r, address + 1); STORE(1);
-st_dec: address = far_pointer(cpu, in->r) - 1; set_register_pair(cpu, in->r, address); STORE(1);
+st: address = data_pointer(cpu, in->r) + in->k; STORE(1);
+st_inc: address = data_pointer(cpu, in->r); set_register_pair(cpu, in->r, address + 1); STORE(1);
+st_dec: address = data_pointer(cpu, in->r) - 1; set_register_pair(cpu, in->r, address); STORE(1);
 sts: address = in->k | (uint32_t)cpu->ramp[RAMP_D] << 16; STORE(2);
 io_out: address = in->k; STORE(1);
 push:
     if (cpu->sp <= chip->lowest_sp || !is_sram(cpu->sp))
         goto rare;
     chip->sram[cpu->sp-- - SRAM_START] = RD;
-    NEXT(1);
+    NEXT(IS_MEGA ? 2 : 1);
 pop:
     if (!is_sram(cpu->sp + 1u))
         goto rare;
     RD = chip->sram[++cpu->sp - SRAM_START];
     NEXT(2);
 lpm:
-    if (!chip->plain_flash)
-        goto rare;
     address = register_pair(cpu, REG_Z);
+    if (!chip->plain_flash || address >= FLASH_BYTES)
+        goto rare;
     set_register_pair(cpu, REG_Z, address + in->k);
     RD = flash[address];
     NEXT(3);

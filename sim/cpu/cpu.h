@@ -1,8 +1,17 @@
-/* The CPU: instructions, the data bus, and its own registers in I/O space. */
+/* The CPU: its instructions, and its own registers in I/O space. */
 #ifndef CPU_H
 #define CPU_H
 
-#include "machine.h"
+#include "base/bus.h"
+
+/* decode.c */
+Instruction decode(const Machine *m, uint32_t pc);
+
+/* Brings the table up to date after these flash bytes changed. Breakpoints stay. */
+void decode_range(Machine *m, uint32_t start, uint32_t length);
+
+/* Returns whether the word had a breakpoint. */
+bool set_breakpoint(Machine *m, uint32_t pc, bool on);
 
 /* core.c: runs at least one instruction, and on until `limit` or the next event. */
 void core_run(Machine *m, uint64_t limit);
@@ -10,23 +19,17 @@ void core_run(Machine *m, uint64_t limit);
 /* rare.c: runs one of the instructions for which the core has no fast path. */
 void run_rare(Machine *m, const Instruction *instruction);
 void push_return_address(Machine *m, uint32_t pc);
+void enter_interrupt(Machine *m, unsigned level, unsigned vector);
 
 /* simavr.c */
 bool simavr_can_run(const Instruction *instruction);
 void simavr_run_one(Machine *m);
-
-/* bus.c: data space outside SRAM. The access happens in the cycle `chip.cycle`. */
-uint8_t bus_read(Machine *m, uint32_t address);
-void bus_write(Machine *m, uint32_t address, uint8_t value);
 
 /* registers.c */
 int cpu_register_read(Machine *m, uint16_t address);
 bool cpu_register_write(Machine *m, uint16_t address, uint8_t value);
 void cpu_registers_service(Machine *m);
 void note_stack_depth(Machine *m);
-
-/* Whether CCP is unlocked with this key; if not, reports that `what` needs it. */
-bool ccp_allows(Machine *m, uint8_t key, const char *what);
 
 static inline uint16_t register_pair(const Cpu *cpu, unsigned low)
 {
@@ -50,6 +53,12 @@ static inline uint32_t far_pointer(const Cpu *cpu, unsigned pointer)
     return register_pair(cpu, pointer) | (uint32_t)cpu->ramp[ramp_of(pointer)] << 16;
 }
 
+/* The same for a load or a store. */
+static inline uint32_t data_pointer(const Cpu *cpu, unsigned pointer)
+{
+    return RAMP_EXTENDS_DATA ? far_pointer(cpu, pointer) : register_pair(cpu, pointer);
+}
+
 static inline bool is_sram(uint32_t address)
 {
     return address - SRAM_START < SRAM_BYTES;
@@ -60,7 +69,7 @@ static inline uint32_t data_address(const Cpu *cpu, const Instruction *instructi
 {
     switch (instruction->op) {
     case OP_LD_DEC:
-    case OP_ST_DEC: return far_pointer(cpu, instruction->r) - 1;
+    case OP_ST_DEC: return data_pointer(cpu, instruction->r) - 1;
     case OP_LDS:
     case OP_STS: return instruction->k | (uint32_t)cpu->ramp[RAMP_D] << 16;
     case OP_IN:
@@ -69,7 +78,7 @@ static inline uint32_t data_address(const Cpu *cpu, const Instruction *instructi
     case OP_CBI: return instruction->d;
     case OP_PUSH: return cpu->sp;
     case OP_POP: return cpu->sp + 1u;
-    default: return far_pointer(cpu, instruction->r) + instruction->k;
+    default: return data_pointer(cpu, instruction->r) + instruction->k;
     }
 }
 

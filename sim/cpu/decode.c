@@ -1,7 +1,14 @@
-/* Cycle counts are the AVRxm column of the AVR Instruction Set Manual, for a 3-byte PC. */
-#include "cpu/decode.h"
+/* Cycle counts are those of the AVR Instruction Set Manual. */
+#include "cpu/cpu.h"
 
-#include "machine.h"
+/* The manual's columns AVRxm, AVRe and AVRxt. */
+#define BY_FAMILY(xmega, mega, dx) (IS_XMEGA ? (xmega) : IS_MEGA ? (mega) : (dx))
+
+/* A call or a return takes a cycle for each byte of the PC. */
+#define CALLING(xmega, mega, dx) (BY_FAMILY(xmega, mega, dx) + PC_BYTES)
+
+#define ONLY_IF(present, op) ((present) ? (op) : OP_ILLEGAL)
+#define ATOMIC(op) ONLY_IF(IS_XMEGA, op)
 
 typedef enum {
     NONE, RD, RD_RR, PAIRS, RD_CONSTANT, PAIR_CONSTANT, RD_BIT, FLAG, BRANCH, RELATIVE, ABSOLUTE,
@@ -16,7 +23,7 @@ typedef struct {
 
 /* The first match wins. */
 static const Encoding encodings[] = {
-    {0xFFFF, 0xFFFF, OP_ILLEGAL, NONE, 1},
+    {0xFFFF, 0xFFFF, OP_ERASED, NONE, 1},
     {0xFFFF, 0x0000, OP_NOP, NONE, 1},
     {0xFF00, 0x0100, OP_MOVW, PAIRS, 1},
     {0xFE00, 0x0200, OP_MUL_OTHER, MULTIPLY_OTHER, 2},
@@ -36,34 +43,34 @@ static const Encoding encodings[] = {
     {0xF000, 0x5000, OP_SUBI, RD_CONSTANT, 1},
     {0xF000, 0x6000, OP_ORI, RD_CONSTANT, 1},
     {0xF000, 0x7000, OP_ANDI, RD_CONSTANT, 1},
-    {0xFE07, 0x8000, OP_LD, RD_DISPLACED, 1},
-    {0xFE07, 0x8200, OP_ST, RD_DISPLACED, 1},
+    {0xFE07, 0x8000, OP_LD, RD_DISPLACED, BY_FAMILY(1, 2, 2)},
+    {0xFE07, 0x8200, OP_ST, RD_DISPLACED, BY_FAMILY(1, 2, 1)},
     {0xD200, 0x8000, OP_LD, RD_DISPLACED, 2},
-    {0xD200, 0x8200, OP_ST, RD_DISPLACED, 2},
-    {0xFE0F, 0x9000, OP_LDS, RD_ADDRESS, 2},
-    {0xFE0F, 0x9001, OP_LD_INC, RD_Z, 1},
+    {0xD200, 0x8200, OP_ST, RD_DISPLACED, BY_FAMILY(2, 2, 1)},
+    {0xFE0F, 0x9000, OP_LDS, RD_ADDRESS, BY_FAMILY(2, 2, 3)},
+    {0xFE0F, 0x9001, OP_LD_INC, RD_Z, BY_FAMILY(1, 2, 2)},
     {0xFE0F, 0x9002, OP_LD_DEC, RD_Z, 2},
     {0xFE0E, 0x9004, OP_LPM, RD_FLASH, 3},
-    {0xFE0E, 0x9006, OP_ELPM, RD_FLASH, 3},
-    {0xFE0F, 0x9009, OP_LD_INC, RD_Y, 1},
+    {0xFE0E, 0x9006, ONLY_IF(HAS_RAMPZ, OP_ELPM), RD_FLASH, 3},
+    {0xFE0F, 0x9009, OP_LD_INC, RD_Y, BY_FAMILY(1, 2, 2)},
     {0xFE0F, 0x900A, OP_LD_DEC, RD_Y, 2},
-    {0xFE0F, 0x900C, OP_LD, RD_X, 1},
-    {0xFE0F, 0x900D, OP_LD_INC, RD_X, 1},
+    {0xFE0F, 0x900C, OP_LD, RD_X, BY_FAMILY(1, 2, 2)},
+    {0xFE0F, 0x900D, OP_LD_INC, RD_X, BY_FAMILY(1, 2, 2)},
     {0xFE0F, 0x900E, OP_LD_DEC, RD_X, 2},
     {0xFE0F, 0x900F, OP_POP, RD, 2},
     {0xFE0F, 0x9200, OP_STS, RD_ADDRESS, 2},
-    {0xFE0F, 0x9201, OP_ST_INC, RD_Z, 1},
-    {0xFE0F, 0x9202, OP_ST_DEC, RD_Z, 2},
-    {0xFE0F, 0x9204, OP_XCH, RD_Z, 2},
-    {0xFE0F, 0x9205, OP_LAS, RD_Z, 2},
-    {0xFE0F, 0x9206, OP_LAC, RD_Z, 2},
-    {0xFE0F, 0x9207, OP_LAT, RD_Z, 2},
-    {0xFE0F, 0x9209, OP_ST_INC, RD_Y, 1},
-    {0xFE0F, 0x920A, OP_ST_DEC, RD_Y, 2},
-    {0xFE0F, 0x920C, OP_ST, RD_X, 1},
-    {0xFE0F, 0x920D, OP_ST_INC, RD_X, 1},
-    {0xFE0F, 0x920E, OP_ST_DEC, RD_X, 2},
-    {0xFE0F, 0x920F, OP_PUSH, RD, 1},
+    {0xFE0F, 0x9201, OP_ST_INC, RD_Z, BY_FAMILY(1, 2, 1)},
+    {0xFE0F, 0x9202, OP_ST_DEC, RD_Z, BY_FAMILY(2, 2, 1)},
+    {0xFE0F, 0x9204, ATOMIC(OP_XCH), RD_Z, 2},
+    {0xFE0F, 0x9205, ATOMIC(OP_LAS), RD_Z, 2},
+    {0xFE0F, 0x9206, ATOMIC(OP_LAC), RD_Z, 2},
+    {0xFE0F, 0x9207, ATOMIC(OP_LAT), RD_Z, 2},
+    {0xFE0F, 0x9209, OP_ST_INC, RD_Y, BY_FAMILY(1, 2, 1)},
+    {0xFE0F, 0x920A, OP_ST_DEC, RD_Y, BY_FAMILY(2, 2, 1)},
+    {0xFE0F, 0x920C, OP_ST, RD_X, BY_FAMILY(1, 2, 1)},
+    {0xFE0F, 0x920D, OP_ST_INC, RD_X, BY_FAMILY(1, 2, 1)},
+    {0xFE0F, 0x920E, OP_ST_DEC, RD_X, BY_FAMILY(2, 2, 1)},
+    {0xFE0F, 0x920F, OP_PUSH, RD, BY_FAMILY(1, 2, 1)},
     {0xFE0F, 0x9400, OP_COM, RD, 1},
     {0xFE0F, 0x9401, OP_NEG, RD, 1},
     {0xFE0F, 0x9402, OP_SWAP, RD, 1},
@@ -74,31 +81,37 @@ static const Encoding encodings[] = {
     {0xFE0F, 0x940A, OP_DEC, RD, 1},
     {0xFF8F, 0x9408, OP_BSET, FLAG, 1},
     {0xFF8F, 0x9488, OP_BCLR, FLAG, 1},
+#if !HAS_EIND
+    {0xFEFF, 0x9419, OP_ILLEGAL, NONE, 1}, /* EIJMP and EICALL */
+#endif
+#if IS_MEGA
+    {0xFFFF, 0x95F8, OP_ILLEGAL, NONE, 1}, /* SPM Z+ */
+#endif
     {0xFFEF, 0x9409, OP_IJMP, EXTENDED, 2},
-    {0xFFEF, 0x9509, OP_ICALL, EXTENDED, 3},
+    {0xFFEF, 0x9509, OP_ICALL, EXTENDED, CALLING(0, 1, 0)},
     {0xFF0F, 0x940B, OP_DES, NONE, 1},
     {0xFE0E, 0x940C, OP_JMP, ABSOLUTE, 3},
-    {0xFE0E, 0x940E, OP_CALL, ABSOLUTE, 4},
-    {0xFFFF, 0x9508, OP_RET, NONE, 5},
-    {0xFFFF, 0x9518, OP_RETI, NONE, 5},
+    {0xFE0E, 0x940E, OP_CALL, ABSOLUTE, CALLING(1, 2, 1)},
+    {0xFFFF, 0x9508, OP_RET, NONE, CALLING(2, 2, 2)},
+    {0xFFFF, 0x9518, OP_RETI, NONE, CALLING(2, 2, 2)},
     {0xFFFF, 0x9588, OP_SLEEP, NONE, 1},
     {0xFFFF, 0x9598, OP_NOP, NONE, 1}, /* BREAK, without on-chip debugging */
     {0xFFFF, 0x95A8, OP_WDR, NONE, 1},
     {0xFFFF, 0x95C8, OP_LPM, NONE, 3},
-    {0xFFFF, 0x95D8, OP_ELPM, NONE, 3},
+    {0xFFFF, 0x95D8, ONLY_IF(HAS_RAMPZ, OP_ELPM), NONE, 3},
     {0xFFEF, 0x95E8, OP_SPM, Z_PLUS, 1},
     {0xFF00, 0x9600, OP_ADIW, PAIR_CONSTANT, 2},
     {0xFF00, 0x9700, OP_SBIW, PAIR_CONSTANT, 2},
-    {0xFF00, 0x9800, OP_CBI, IO_BIT, 1},
-    {0xFF00, 0x9900, OP_SBIC, IO_BIT, 2},
-    {0xFF00, 0x9A00, OP_SBI, IO_BIT, 1},
-    {0xFF00, 0x9B00, OP_SBIS, IO_BIT, 2},
+    {0xFF00, 0x9800, OP_CBI, IO_BIT, BY_FAMILY(1, 2, 1)},
+    {0xFF00, 0x9900, OP_SBIC, IO_BIT, BY_FAMILY(2, 1, 1)},
+    {0xFF00, 0x9A00, OP_SBI, IO_BIT, BY_FAMILY(1, 2, 1)},
+    {0xFF00, 0x9B00, OP_SBIS, IO_BIT, BY_FAMILY(2, 1, 1)},
     {0xFC00, 0x9C00, OP_MUL, RD_RR, 2},
     {0xF800, 0xB000, OP_IN, RD_IO, 1},
     {0xF800, 0xB800, OP_OUT, RD_IO, 1},
     {0xFFFF, 0xCFFF, OP_SPIN, NONE, 2},
     {0xF000, 0xC000, OP_JMP, RELATIVE, 2},
-    {0xF000, 0xD000, OP_CALL, RELATIVE, 3},
+    {0xF000, 0xD000, OP_CALL, RELATIVE, CALLING(0, 1, 0)},
     {0xF000, 0xE000, OP_LDI, RD_CONSTANT, 1},
     {0xFC00, 0xF000, OP_BRBS, BRANCH, 1},
     {0xFC00, 0xF400, OP_BRBC, BRANCH, 1},
@@ -123,6 +136,8 @@ static uint32_t words_of(uint16_t word)
 static uint32_t relative_target(uint32_t pc, uint32_t offset, uint32_t sign_bit)
 {
     uint32_t target = pc + 1 + (offset ^ sign_bit) - sign_bit;
+    if (PC_WRAPS)
+        target %= FLASH_WORDS;
     return target < FLASH_WORDS ? target : OUTSIDE_FLASH;
 }
 
@@ -147,8 +162,8 @@ static Instruction operands_of(Operands operands, uint16_t word, uint16_t next, 
     case RD_DISPLACED:
         return (Instruction){.d = rd, .r = word & 8 ? REG_Y : REG_Z,
                              .k = (word & 7) | (word >> 7 & 24) | (word >> 8 & 32)};
-    case RD_IO: return (Instruction){.d = rd, .k = (word & 15) | (word >> 5 & 48)};
-    case IO_BIT: return (Instruction){.d = word >> 3 & 31, .r = bit, .k = words_of(next)};
+    case RD_IO: return (Instruction){.d = rd, .k = IO_OFFSET + ((word & 15) | (word >> 5 & 48))};
+    case IO_BIT: return (Instruction){.d = IO_OFFSET + (word >> 3 & 31), .r = bit, .k = words_of(next)};
     case RD_FLASH: return (Instruction){.d = rd, .k = word & 1};
     case EXTENDED:
     case Z_PLUS: return (Instruction){.k = word >> 4 & 1};
@@ -169,6 +184,8 @@ Instruction decode(const Machine *m, uint32_t pc)
     while ((word & encoding->mask) != encoding->bits)
         encoding++;
     Instruction instruction = operands_of(encoding->operands, word, word_at(m, pc + 1), pc);
+    if (encoding->op == OP_ERASED)
+        instruction.k = words_of(word_at(m, pc + 1));
     instruction.op = encoding->op;
     instruction.cycles = encoding->cycles;
     instruction.words = words_of(word);

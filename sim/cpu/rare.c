@@ -1,6 +1,5 @@
 /* Instructions that are infrequent, or that need a check: calls, returns, sleep, SPM and so on. */
 #include "cpu/cpu.h"
-#include "peripherals/peripherals.h"
 
 static void push(Machine *m, uint8_t value)
 {
@@ -26,7 +25,7 @@ static uint8_t pop(Machine *m)
 
 void push_return_address(Machine *m, uint32_t pc)
 {
-    for (int shift = 0; shift < 24; shift += 8)
+    for (int shift = 0; shift < 8 * PC_BYTES; shift += 8)
         push(m, (uint8_t)(pc >> shift));
     if (m->observer && m->observer->after_return_address)
         m->observer->after_return_address(m);
@@ -35,9 +34,48 @@ void push_return_address(Machine *m, uint32_t pc)
 static uint32_t pop_return_address(Machine *m)
 {
     uint32_t pc = 0;
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < PC_BYTES; i++)
         pc = pc << 8 | pop(m);
-    return pc;
+    /* RETURN_TO_HOST may not fit the PC, so SP must confirm it. */
+    bool to_host = m->chip.cpu.sp == m->host_call_sp && pc == RETURN_TO_HOST % (1u << 8 * PC_BYTES);
+    return to_host ? RETURN_TO_HOST : pc;
+}
+
+/* An ATmega clears I. The others leave it set, and block the interrupt's level instead. */
+void enter_interrupt(Machine *m, unsigned level, unsigned vector)
+{
+    Chip *chip = &m->chip;
+    const unsigned entry_cycles = IS_MEGA ? PC_BYTES + 2 : PC_BYTES, wake_cycles = IS_MEGA ? entry_cycles : 5;
+    push_return_address(m, chip->cpu.pc);
+    chip->cycle += entry_cycles + (chip->activity == ASLEEP ? wake_cycles : 0);
+    chip->activity = AWAKE;
+    if (IS_MEGA)
+        chip->cpu.sreg &= ~FLAG_I;
+    else
+        chip->running_levels |= 1 << (level - 1);
+    chip->cpu.pc = chip->vectors_at + 2 * vector;
+    chip->interrupts_held_until = chip->cycle + 1;
+    request_service(chip);
+}
+
+static void leave_interrupt(Chip *chip)
+{
+    if (IS_MEGA)
+        chip->cpu.sreg |= FLAG_I;
+    else if (chip->running_levels)
+        chip->running_levels &= ~(0x80000000u >> __builtin_clz(chip->running_levels));
+}
+
+/* 0xFFFF runs as SBRS r31, 7, so the CPU slides through erased flash, and may skip the first
+ * instruction behind it. Only a slide that begins at reset passes the check. */
+static uint32_t slide(Machine *m, const Instruction *in)
+{
+    Chip *chip = &m->chip;
+    uint32_t skipped = chip->cpu.r[31] & 0x80 ? in->k : 0, next = chip->cpu.pc + 1 + skipped;
+    if (chip->cpu.pc != chip->slides_to)
+        violation(m, "the program ran into erased flash");
+    chip->cycle += skipped;
+    return chip->slides_to = PC_WRAPS ? next % FLASH_WORDS : next;
 }
 
 static uint32_t indirect_target(const Cpu *cpu, const Instruction *in)
@@ -49,15 +87,16 @@ static void advance_far_z(Cpu *cpu, uint32_t step)
 {
     uint32_t address = far_pointer(cpu, REG_Z) + step;
     set_register_pair(cpu, REG_Z, address);
-    cpu->ramp[RAMP_Z] = (uint8_t)(address >> 16);
+    if (HAS_RAMPZ)
+        cpu->ramp[RAMP_Z] = (uint8_t)(address >> 16);
 }
 
 static void read_modify_write(Machine *m, const Instruction *in)
 {
     Cpu *cpu = &m->chip.cpu;
-    uint32_t address = far_pointer(cpu, REG_Z);
-    if (!m->is_a1u) {
-        halt(m, "XCH, LAS, LAC and LAT exist only on the ATxmega128A1U");
+    uint32_t address = data_pointer(cpu, REG_Z);
+    if (IS_A1) {
+        halt(m, "XCH, LAS, LAC and LAT exist on the ATxmega128A1U, but not on the ATxmega128A1");
         return;
     }
     if (!is_sram(address)) {
@@ -94,7 +133,7 @@ static uint32_t execute(Machine *m, const Instruction *in)
     case OP_ICALL: push_return_address(m, next); return indirect_target(cpu, in);
     case OP_RET: return pop_return_address(m);
     case OP_RETI:
-        interrupts_return(chip);
+        leave_interrupt(chip);
         allow_interrupts_after_next(chip, in);
         return pop_return_address(m);
     case OP_PUSH: push(m, cpu->r[in->d]); break;
@@ -102,17 +141,17 @@ static uint32_t execute(Machine *m, const Instruction *in)
     case OP_LPM: {
         uint16_t address = register_pair(cpu, REG_Z);
         set_register_pair(cpu, REG_Z, address + in->k);
-        cpu->r[in->d] = nvm_lpm(m, address);
+        cpu->r[in->d] = m->bus->lpm(m, address);
         break;
     }
     case OP_ELPM: {
         uint32_t address = far_pointer(cpu, REG_Z);
         advance_far_z(cpu, in->k);
-        cpu->r[in->d] = nvm_lpm(m, address);
+        cpu->r[in->d] = m->bus->lpm(m, address);
         break;
     }
     case OP_SPM:
-        nvm_spm(m, far_pointer(cpu, REG_Z), register_pair(cpu, 0));
+        m->bus->spm(m, far_pointer(cpu, REG_Z), register_pair(cpu, 0));
         advance_far_z(cpu, 2 * in->k);
         break;
     case OP_SBI: bus_write(m, in->d, bus_read(m, in->d) | in->r); break;
@@ -138,11 +177,12 @@ static uint32_t execute(Machine *m, const Instruction *in)
         chip->activity = SPINNING;
         request_service(chip);
         return cpu->pc;
-    case OP_SLEEP: sleep_enter(m); break;
-    case OP_WDR: watchdog_feed(chip); break;
+    case OP_SLEEP: m->bus->sleep(m); break;
+    case OP_WDR: m->bus->wdr(chip); break;
+    case OP_ERASED: return slide(m, in);
     case OP_DES: halt(m, "the DES instruction is not modelled"); break;
     case OP_OUTSIDE: halt(m, "the program ran out of flash"); break;
-    default: halt(m, "an illegal instruction, or erased flash");
+    default: halt(m, "an illegal instruction, or one that the " CHIP_TITLE " does not have");
     }
     return next;
 }
@@ -162,7 +202,7 @@ void run_rare(Machine *m, const Instruction *instruction)
     uint32_t next = execute(m, &in);
     chip->cycle += in.cycles;
     if (next >= FLASH_WORDS && next != RETURN_TO_HOST)
-        halt(m, "a jump to 0x%x, outside flash", next * 2);
+        halt(m, "a %s to 0x%x, outside flash", in.op == OP_ERASED ? "slide through erased flash" : "jump", next * 2);
     else if (next < chip->fetch_floor)
         halt(m, "the application section runs while one of its pages is being written");
     if (m->stop != STOP_CHECK)

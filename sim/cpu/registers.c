@@ -1,9 +1,6 @@
 /* The CPU's registers in I/O space: SREG, SP, the RAMP registers and CCP. */
 #include "cpu/cpu.h"
 
-/* Both CCP and a write to SPL hold interrupts off for this long. */
-#define GUARD_CYCLES 4
-
 void note_stack_depth(Machine *m)
 {
     Chip *chip = &m->chip;
@@ -28,7 +25,7 @@ static void write_stack_pointer(Machine *m, uint8_t half, uint8_t value)
     }
     chip->sp_half_written = half;
     chip->sp_settles_at = chip->cycle + 1 + GUARD_CYCLES;
-    if (half == IO_SPL)
+    if (half == IO_SPL && !IS_MEGA)
         chip->interrupts_held_until = chip->sp_settles_at;
     schedule(chip, chip->sp_settles_at);
 }
@@ -36,7 +33,10 @@ static void write_stack_pointer(Machine *m, uint8_t half, uint8_t value)
 static void write_status(Chip *chip, uint8_t value)
 {
     if ((chip->cpu.sreg ^ value) & FLAG_I) {
-        chip->cycle++;
+        if (IS_XMEGA)
+            chip->cycle++;
+        else /* as after SEI, one more instruction runs first */
+            chip->interrupts_held_until = chip->cycle + 2;
         request_service(chip);
     }
     chip->cpu.sreg = value;
@@ -52,13 +52,15 @@ static void unlock(Chip *chip, uint8_t key)
     request_service(chip);
 }
 
-bool ccp_allows(Machine *m, uint8_t key, const char *what)
+/* Code for a larger chip may clear a register that this one lacks, but must not rely on it. */
+static void write_ramp(Machine *m, unsigned ramp, uint8_t value)
 {
-    if (m->chip.ccp == key && m->chip.cycle < m->chip.ccp_ends_at)
-        return true;
-    violation(m, "%s needs CCP = 0x%02X at most %d cycles before, and no store between", what, key,
-              GUARD_CYCLES);
-    return false;
+    static const bool exists[RAMP_COUNT] = {HAS_RAMPD, HAS_RAMPX, HAS_RAMPY, HAS_RAMPZ, HAS_EIND};
+    static const char *const names[RAMP_COUNT] = {"RAMPD", "RAMPX", "RAMPY", "RAMPZ", "EIND"};
+    if (exists[ramp])
+        m->chip.cpu.ramp[ramp] = value;
+    else if (value)
+        violation(m, "a write of 0x%02x to %s, which the " CHIP_TITLE " does not have", value, names[ramp]);
 }
 
 int cpu_register_read(Machine *m, uint16_t address)
@@ -78,7 +80,7 @@ bool cpu_register_write(Machine *m, uint16_t address, uint8_t value)
 {
     switch (address) {
     case IO_CCP: unlock(&m->chip, value); return true;
-    case IO_RAMPD ... IO_EIND: m->chip.cpu.ramp[address - IO_RAMPD] = value; return true;
+    case IO_RAMPD ... IO_EIND: write_ramp(m, address - IO_RAMPD, value); return true;
     case IO_SPL:
     case IO_SPH: write_stack_pointer(m, (uint8_t)address, value); return true;
     case IO_SREG: write_status(&m->chip, value); return true;

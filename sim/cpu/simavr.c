@@ -13,11 +13,11 @@ bool simavr_can_run(const Instruction *instruction)
 void simavr_run_one(Machine *m)
 {
     static avr_t avr = {
-        .mmcu = "atxmega128a1",
+        .mmcu = CHIP_NAME,
         .ramend = SRAM_END,
         .flashend = FLASH_BYTES - 1,
         .vector_size = 4,
-        .address_size = 3,
+        .address_size = PC_BYTES,
         .state = cpu_Running,
     };
     Cpu *cpu = &m->chip.cpu;

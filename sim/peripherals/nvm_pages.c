@@ -3,8 +3,6 @@
 
 #include "peripherals/peripherals.h"
 
-#define A1_STEP_SECONDS 0.006
-#define A1U_STEP_SECONDS 0.004
 #define A1_SECONDS_TO_SLEEP 2.5e-6
 
 /* How far an erase or a write got, out of WHOLE. */
@@ -26,6 +24,47 @@ void nvm_empty_buffer(Nvm *nvm, NvmTarget target)
     }
 }
 
+void nvm_load_eeprom_buffer(Nvm *nvm, uint32_t offset, uint8_t value)
+{
+    nvm->eeprom_buffer[offset % EEPROM_PAGE_BYTES] &= value;
+    nvm->eeprom_loaded |= 1u << offset % EEPROM_PAGE_BYTES;
+}
+
+void nvm_load_flash_buffer(Nvm *nvm, uint32_t offset, uint16_t word)
+{
+    uint8_t *bytes = &nvm->flash_buffer[offset % FLASH_PAGE_BYTES & ~1u];
+    bytes[0] &= word;
+    bytes[1] &= word >> 8;
+    nvm->flash_loaded = true;
+}
+
+/* A Dx has no section that runs while another is written. */
+static bool halts_the_cpu(const Nvm *nvm)
+{
+    return nvm->target == NVM_USER_ROW || (nvm->target == NVM_FLASH && (IS_DX || nvm->start >= BOOT_START));
+}
+
+void nvm_update_flash_access(Machine *m)
+{
+    const uint8_t read_locks = IS_XMEGA ? 0xA8 : IS_MEGA ? 0x28 : 0;
+    Chip *chip = &m->chip;
+    const Nvm *nvm = &chip->nvm;
+    bool blocked = nvm->application_blocked || (nvm->target == NVM_FLASH && !halts_the_cpu(nvm));
+    chip->fetch_floor = blocked ? BOOT_START / 2 : 0;
+    chip->plain_flash = (IS_DX || !nvm->command) && !blocked && !(~m->memory->lock_bits & read_locks);
+}
+
+bool nvm_can_read_flash(Machine *m, uint32_t address)
+{
+    if (address >= FLASH_BYTES)
+        violation(m, "LPM from 0x%x, outside flash", address);
+    else if (address / 2 < m->chip.fetch_floor)
+        violation(m, "LPM from the application section while one of its pages is being written");
+    else
+        return true;
+    return false;
+}
+
 static uint8_t bits_reached(Tear *tear, unsigned progress, uint32_t index, uint32_t length)
 {
     if (progress == 0 || progress == WHOLE || tear->bytewise)
@@ -43,7 +82,8 @@ static void finish(Machine *m, unsigned erased, unsigned written, Tear tear)
     bool eeprom = nvm->target == NVM_EEPROM;
     uint8_t *cells = eeprom ? m->memory->eeprom
                      : nvm->target == NVM_FLASH ? m->memory->flash : m->memory->user_row;
-    for (uint32_t i = 0; i < nvm->length; i++) {
+    bool holds = eeprom ? !m->quirks.eeprom_forgets : !m->quirks.flash_forgets;
+    for (uint32_t i = 0; i < nvm->length && holds; i++) {
         if (eeprom && !(nvm->eeprom_loaded >> i % EEPROM_PAGE_BYTES & 1))
             continue;
         uint8_t data = eeprom ? nvm->eeprom_buffer[i % EEPROM_PAGE_BYTES] : nvm->flash_buffer[i % FLASH_PAGE_BYTES];
@@ -53,7 +93,7 @@ static void finish(Machine *m, unsigned erased, unsigned written, Tear tear)
             cells[nvm->start + i] &= data | ~bits_reached(&tear, written, i, nvm->length);
     }
     if (nvm->target == NVM_FLASH)
-        decode_range(m, nvm->start, nvm->length);
+        m->bus->flash_changed(m, nvm->start, nvm->length);
     if (nvm->writing)
         nvm_empty_buffer(nvm, nvm->target);
     nvm->target = NVM_IDLE;
@@ -80,18 +120,17 @@ void nvm_interrupt_write(Machine *m, bool torn)
         finish(m, WHOLE, progress, tear);
 }
 
-void nvm_begin(Machine *m, NvmTarget target, uint32_t start, uint32_t length, bool erase, bool write)
+void nvm_begin(Machine *m, NvmJob job)
 {
     Chip *chip = &m->chip;
     Nvm *nvm = &chip->nvm;
-    double step_seconds = m->is_a1u ? A1U_STEP_SECONDS : A1_STEP_SECONDS;
-    nvm->target = target;
-    nvm->start = start;
-    nvm->length = length;
-    nvm->erasing = erase;
-    nvm->writing = write;
-    nvm->done_at = chip->cycle + clock_cycles_in(chip, step_seconds * (erase + write));
-    nvm->must_sleep_at = target == NVM_EEPROM && !m->is_a1u
+    nvm->target = job.target;
+    nvm->start = job.start;
+    nvm->length = job.length;
+    nvm->erasing = job.erase;
+    nvm->writing = job.write;
+    nvm->done_at = chip->cycle + clock_cycles_in(chip, job.seconds);
+    nvm->must_sleep_at = job.target == NVM_EEPROM && IS_A1
                              ? chip->cycle + 1 + clock_cycles_in(chip, A1_SECONDS_TO_SLEEP)
                              : NEVER;
     nvm_update_flash_access(m);
@@ -101,8 +140,8 @@ void nvm_begin(Machine *m, NvmTarget target, uint32_t start, uint32_t length, bo
     if (++m->nvm_steps == m->cut_at_step) {
         nvm_interrupt_write(m, true);
         m->stop = STOP_POWER;
-    } else if (target == NVM_USER_ROW || (target == NVM_FLASH && start >= BOOT_START)) {
-        chip->cycle = nvm->done_at; /* the CPU is halted meanwhile */
+    } else if (halts_the_cpu(nvm)) {
+        chip->cycle = nvm->done_at;
     }
 }
 
@@ -123,4 +162,12 @@ void nvm_service(Machine *m)
         violation(m, "A1 erratum: the CPU must sleep from just after CMDEX until the EEPROM is written");
         nvm->must_sleep_at = NEVER;
     }
+}
+
+bool nvm_is_idle(Machine *m, const char *what)
+{
+    nvm_service(m);
+    if (m->chip.nvm.target != NVM_IDLE)
+        violation(m, "%s while the NVM controller is busy", what);
+    return m->chip.nvm.target == NVM_IDLE;
 }

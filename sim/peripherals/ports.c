@@ -1,15 +1,17 @@
-/* The I/O ports. Nothing outside drives a pin: an input follows its pull resistor. */
+/* The I/O ports of an XMEGA or a Dx. An input follows its pull resistor, unless the host holds it
+ * low as a button would. */
 #include "peripherals/peripherals.h"
 
 enum { DIR = 0x00, OUT = 0x04, IN = 0x08, PIN0CTRL = 0x10, PIN7CTRL = 0x17, PORT_OFFSET = 0x1F };
-enum { PULL = 0x38, PULL_UP = 0x18, INVERTED = 0x40 };
+enum { PULL = IS_XMEGA ? 0x38 : 0x08, PULL_UP = IS_XMEGA ? 0x18 : 0x08, INVERTED = IS_XMEGA ? 0x40 : 0x80 };
 
-static uint8_t pin_levels(const uint8_t *port)
+static uint8_t pin_levels(const uint8_t *port, uint8_t held_low)
 {
     uint8_t levels = port[OUT] & port[DIR];
     for (int pin = 0; pin < 8; pin++) {
         uint8_t control = port[PIN0CTRL + pin];
-        if (!(port[DIR] >> pin & 1) && ((control & PULL) == PULL_UP) != ((control & INVERTED) != 0))
+        bool high = (control & PULL) == PULL_UP && !(held_low >> pin & 1);
+        if (!(port[DIR] >> pin & 1) && high != ((control & INVERTED) != 0))
             levels |= 1 << pin;
     }
     return levels;
@@ -21,7 +23,7 @@ int port_read(Machine *m, uint16_t address)
     unsigned offset = address & PORT_OFFSET;
     switch (offset) {
     case DIR ... OUT + 3: return port[offset & OUT];
-    case IN: return pin_levels(port);
+    case IN: return pin_levels(port, m->pins_held_low[(address - PORTS_START) / PORT_BYTES]);
     case PIN0CTRL ... PIN7CTRL: return port[offset];
     default: return -1;
     }

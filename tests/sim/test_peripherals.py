@@ -11,44 +11,7 @@ from mqavr.samples import sample, sample_keys
 from mqavr.simulator import Simulator, StrictStop
 from mqavr.targets import connect
 from support.command_line import COMMAND, served_simulator
-from support.programs import compile_program
-
-HELPERS = r"""
-#include <avr/interrupt.h>
-#include <avr/pgmspace.h>
-volatile uint8_t key[16], block[16], data[8];
-volatile uint16_t number;
-static inline void fast_clock(void) {
-    OSC.CTRL |= OSC_RC32MEN_bm;
-    while (!(OSC.STATUS & OSC_RC32MRDY_bm)) {}
-    _PROTECTED_WRITE(CLK.CTRL, CLK_SCLKSEL_RC32M_gc);
-}
-static inline void open_uart(void) {
-    PORTC.OUTSET = PORTC.DIRSET = PIN3_bm;
-    PORTC.OUTSET = PIN3_bm;
-    USARTC0.BAUDCTRLB = 0xD0; USARTC0.BAUDCTRLA = 0x83;
-    USARTC0.CTRLB = USART_RXEN_bm | USART_TXEN_bm;
-}
-static inline void load_aes(void) {
-    for (uint8_t i = 0; i < 16; i++) { AES.KEY = key[i]; AES.STATE = block[i]; }
-}
-static inline void run_aes(uint8_t mode) {
-    AES.CTRL = AES_START_bm | mode;
-    while (!(AES.STATUS & AES_SRIF_bm)) {}
-}
-static inline void eeprom_command(uint8_t command) {
-    NVM.CMD = command; _PROTECTED_WRITE(NVM.CTRLA, NVM_CMDEX_bm);
-}
-"""
-
-
-def program(body, extra=""):
-    return compile_program(f"{HELPERS}{extra}\nint main(void) {{ {body}; return 0; }}")
-
-
-def read(chip, name, length):
-    return chip.read_sram(chip.symbol(name), length)
-
+from support.xmega_programs import program, read
 
 FIPS_197 = [
     ("2b7e151628aed2a6abf7158809cf4f3c", "3243f6a8885a308d313198a2e0370734",
@@ -138,7 +101,8 @@ BROKEN = {
     "where there is no memory": "data[0] = *(volatile uint8_t *)0x4000",
     "a RAMP register is not 0": 'RAMPZ = 1; asm volatile("ld r0, Z" :: "z"(data))',
     "ran into static data": 'for (;;) asm volatile("push r0")',
-    "illegal instruction": 'asm volatile("jmp 0x10000")',
+    "illegal instruction": 'asm volatile(".word 0x0001")',
+    "ran into erased flash": 'asm volatile("jmp 0x10000")',
     "STATE is accessed while the unit runs": "AES.CTRL = AES_START_bm; data[0] = AES.STATE",
     "KEY is accessed while the unit runs": "AES.CTRL = AES_START_bm; AES.KEY = 1",
     "CTRL is accessed while the unit runs": "AES.CTRL = AES_START_bm; data[0] = AES.CTRL",
@@ -192,8 +156,7 @@ BROKEN_IN_BOOT_SECTION = {
 
 @pytest.mark.parametrize("complaint", BROKEN_IN_BOOT_SECTION)
 def test_a_misuse_of_the_nvm_controller_stops_the_chip(complaint):
-    source = f"{HELPERS}int main(void) {{ {BROKEN_IN_BOOT_SECTION[complaint]}; return 0; }}"
-    elf = compile_program(source, flags=["-Wl,--section-start=.text=0x20000"])
+    elf = program(BROKEN_IN_BOOT_SECTION[complaint], at=0x20000)
     with Simulator(elf, chip="a1u") as chip, pytest.raises(StrictStop, match=complaint):
         chip.run_until("_exit", 1_000_000)
 

@@ -1,8 +1,9 @@
-#include "control/line.h"
+#include "base/line.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/select.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -14,6 +15,9 @@
 #define PIECE_BYTES 2048
 #define PIECE_WAIT_MS 20
 
+/* A receiver samples the middle of each of ten bits, so it bears about this much. */
+#define RATE_TOLERANCE 0.04
+
 typedef struct {
     uint8_t *bytes;
     size_t head, tail, capacity;
@@ -22,6 +26,7 @@ typedef struct {
 static Queue input, output;
 static int master = -1, slave = -1;
 static size_t last_read;
+static uint32_t bridge_baud, fixed_host_baud;
 
 static size_t length_of(const Queue *queue)
 {
@@ -54,12 +59,58 @@ void line_put(uint8_t byte)
     output.tail++;
 }
 
+/* 0 for a rate that has no name in termios.h. */
+static uint32_t terminal_baud(void)
+{
+#define RATE(baud) {B##baud, baud}
+    static const struct {
+        speed_t code;
+        uint32_t baud;
+    } rates[] = {
+        RATE(600), RATE(1200), RATE(2400), RATE(4800), RATE(9600), RATE(19200), RATE(38400),
+#ifdef B230400
+        RATE(57600), RATE(115200), RATE(230400),
+#endif
+#ifdef B2000000
+        RATE(460800), RATE(500000), RATE(576000), RATE(921600), RATE(1000000), RATE(1152000),
+        RATE(1500000), RATE(2000000),
+#endif
+    };
+    struct termios settings;
+    if (slave < 0 || tcgetattr(slave, &settings))
+        return 0;
+    for (size_t i = 0; i < sizeof rates / sizeof *rates; i++)
+        if (rates[i].code == cfgetospeed(&settings))
+            return rates[i].baud;
+    return 0;
+}
+
+uint8_t line_pass(uint8_t byte, double baud)
+{
+    if (!bridge_baud)
+        return byte;
+    uint32_t host_baud = fixed_host_baud ? fixed_host_baud : terminal_baud();
+    bool too_fast = host_baud > bridge_baud || baud > bridge_baud * (1 + RATE_TOLERANCE);
+    bool differs = host_baud && (baud > host_baud * (1 + RATE_TOLERANCE) || baud < host_baud * (1 - RATE_TOLERANCE));
+    return too_fast || differs ? (uint8_t)(29 * byte + 0x9D) : byte; /* the lowest bit always flips */
+}
+
+void line_set_bridge(uint32_t most_baud, uint32_t host_baud)
+{
+    bridge_baud = most_baud;
+    fixed_host_baud = host_baud;
+}
+
 void line_top_up(void)
 {
     if (length_of(&input) || master < 0)
         return;
-    if (last_read >= PIECE_BYTES)
-        poll(&(struct pollfd){.fd = master, .events = POLLIN}, 1, PIECE_WAIT_MS);
+    if (last_read >= PIECE_BYTES) {
+        fd_set readable;
+        FD_ZERO(&readable);
+        FD_SET(master, &readable);
+        select(master + 1, &readable, NULL, NULL, &(struct timeval){.tv_usec = 1000 * PIECE_WAIT_MS});
+    }
     last_read = 0;
     line_read_terminal();
 }
@@ -93,16 +144,19 @@ const char *line_open(void)
 {
     if (master >= 0)
         return ptsname(master);
-    master = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
+    master = posix_openpt(O_RDWR | O_NOCTTY);
     /* Holding the client's end open keeps the terminal alive while clients come and go. */
     if (master >= 0 && !grantpt(master) && !unlockpt(master))
         slave = open(ptsname(master), O_RDWR | O_NOCTTY);
     struct termios settings;
-    if (slave < 0 || tcgetattr(slave, &settings)) {
+    if (slave < 0 || tcgetattr(slave, &settings) || fcntl(master, F_SETFL, O_NONBLOCK)) {
         line_hang_up();
         return NULL;
     }
-    cfmakeraw(&settings);
+    settings.c_iflag = settings.c_oflag = settings.c_lflag = 0; /* raw bytes, and no echo */
+    settings.c_cflag = (settings.c_cflag & ~(tcflag_t)(CSIZE | PARENB)) | CS8;
+    settings.c_cc[VMIN] = 1;
+    settings.c_cc[VTIME] = 0;
     tcsetattr(slave, TCSANOW, &settings);
     return ptsname(master);
 }
@@ -116,10 +170,14 @@ void line_hang_up(void)
     master = slave = -1;
 }
 
-struct pollfd line_poll_request(void)
+int line_descriptor(void)
 {
-    short events = (length_of(&input) < MOST_QUEUED_INPUT ? POLLIN : 0) | (length_of(&output) ? POLLOUT : 0);
-    return (struct pollfd){.fd = master, .events = events};
+    return master;
+}
+
+bool line_has_room(void)
+{
+    return length_of(&input) < MOST_QUEUED_INPUT;
 }
 
 bool line_read_terminal(void)

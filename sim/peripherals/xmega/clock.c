@@ -1,32 +1,17 @@
 /* The oscillators, the PLL, the DFLLs and the choice of the system clock. */
-#include "cpu/cpu.h"
-#include "peripherals/peripherals.h"
+#include "peripherals/xmega/xmega.h"
 
-enum { CLK_CTRL = 0x40, CLK_PSCTRL, OSC_CTRL = 0x50, OSC_STATUS, OSC_PLLCTRL = 0x55, OSC_DFLLCTRL };
+enum { CLK_CTRL = 0x40, CLK_PSCTRL, OSC_STATUS = 0x51, OSC_PLLCTRL = 0x55, OSC_DFLLCTRL };
 enum { DFLL_32M = 0x60, DFLL_2M = 0x68 };
-enum { RC_2M = 0x01, RC_32M = 0x02, RC_32K = 0x04, CRYSTAL = 0x08, PLL = 0x10 };
+enum { RC_2M = 0x01, RC_32M = 0x02, CRYSTAL = 0x08, PLL = 0x10 };
 
 /* Long enough that firmware which does not wait for an oscillator is caught. */
 #define START_UP_CYCLES 64
 
-void clock_reset(Chip *chip, double seconds)
+void clock_reset(Machine *m)
 {
-    chip->hertz = 2000000;
-    chip->clock_changed_at = chip->cycle;
-    chip->seconds_at_clock_change = seconds;
-    chip->io[OSC_CTRL] = chip->io[OSC_STATUS] = RC_2M;
-}
-
-double clock_seconds(const Chip *chip)
-{
-    if (!chip->hertz)
-        return 0;
-    return chip->seconds_at_clock_change + (double)(chip->cycle - chip->clock_changed_at) / chip->hertz;
-}
-
-uint64_t clock_cycles_in(const Chip *chip, double seconds)
-{
-    return (uint64_t)(seconds * chip->hertz + 0.5);
+    clock_set(m, 2000000);
+    m->chip.io[OSC_CTRL] = m->chip.io[OSC_STATUS] = RC_2M;
 }
 
 static uint8_t ready_oscillators(Chip *chip)
@@ -47,15 +32,14 @@ static uint32_t source_hertz(const Chip *chip)
     }
 }
 
-static void update_frequency(Chip *chip)
+static void update_frequency(Machine *m)
 {
     static const uint8_t shift_bc[4] = {0, 1, 2, 2};
-    uint8_t prescalers = chip->io[CLK_PSCTRL];
+    uint8_t prescalers = m->chip.io[CLK_PSCTRL];
     unsigned shift = ((prescalers >> 2 & 31) + 1) / 2 + shift_bc[prescalers & 3];
-    uint32_t hertz = source_hertz(chip) >> shift;
-    chip->seconds_at_clock_change = clock_seconds(chip);
-    chip->clock_changed_at = chip->cycle;
-    chip->hertz = hertz ? hertz : 1;
+    rtc_update(m);
+    clock_set(m, source_hertz(&m->chip) >> shift);
+    rtc_restart(m);
 }
 
 static void select_source(Machine *m, uint8_t source)
@@ -83,7 +67,7 @@ void clock_check_calibration(Machine *m)
         return;
     if (!(io[OSC_CTRL] & RC_32K))
         violation(m, "a DFLL is on without its 32 kHz reference");
-    if (!m->is_a1u && (enabled < 2 || (~io[OSC_CTRL] & (RC_2M | RC_32M))))
+    if (IS_A1 && (enabled < 2 || (~io[OSC_CTRL] & (RC_2M | RC_32M))))
         violation(m, "A1 erratum: a DFLL works only with both DFLLs and both RC oscillators on");
 }
 
@@ -91,7 +75,7 @@ int clock_read(Machine *m, uint16_t address)
 {
     switch (address) {
     case OSC_STATUS: return ready_oscillators(&m->chip);
-    case CLK_CTRL: case CLK_PSCTRL: case SLEEP_CTRL: case OSC_CTRL: case OSC_PLLCTRL:
+    case CLK_CTRL: case CLK_PSCTRL: case CLK_RTCCTRL: case SLEEP_CTRL: case OSC_CTRL: case OSC_PLLCTRL:
     case OSC_DFLLCTRL: case DFLL_32M: case DFLL_2M: return m->chip.io[address];
     default: return -1;
     }
@@ -104,14 +88,22 @@ bool clock_write(Machine *m, uint16_t address, uint8_t value)
     case CLK_CTRL:
         if (ccp_allows(m, CCP_IO, "a write to CLK.CTRL"))
             select_source(m, value & 7);
-        update_frequency(chip);
+        update_frequency(m);
         return true;
     case CLK_PSCTRL:
         if (ccp_allows(m, CCP_IO, "a write to CLK.PSCTRL"))
             chip->io[address] = value;
-        update_frequency(chip);
+        update_frequency(m);
         return true;
-    case OSC_CTRL: enable_oscillators(chip, value); return !(value & CRYSTAL);
+    case CLK_RTCCTRL:
+        rtc_update(m);
+        chip->io[address] = value & 15;
+        return rtc_restart(m);
+    case OSC_CTRL:
+        rtc_update(m);
+        enable_oscillators(chip, value);
+        rtc_restart(m);
+        return !(value & CRYSTAL);
     case OSC_DFLLCTRL: return value == 0;
     case SLEEP_CTRL: case OSC_PLLCTRL: case DFLL_32M: case DFLL_2M:
         chip->io[address] = value;

@@ -1,53 +1,12 @@
 /* Reset, and the loop that alternates between the core and the peripherals. */
-#include "machine.h"
+#include "machine/machine.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
+#include "chips/family.h"
 #include "cpu/cpu.h"
-#include "peripherals/peripherals.h"
 
-#define FUSE2_BOOTRST 0x40
-
-static void stop_with(Machine *m, const char *format, va_list arguments)
-{
-    if (m->stop == STOP_CHECK)
-        return;
-    m->stop = STOP_CHECK;
-    m->failure.address = m->chip.cpu.pc * 2;
-    vsnprintf(m->failure.text, MESSAGE_BYTES, format, arguments);
-    request_service(&m->chip);
-}
-
-static void warn_once(Machine *m, const char *format, va_list arguments)
-{
-    uint32_t address = m->chip.cpu.pc * 2;
-    for (unsigned i = 0; i < m->warning_count; i++)
-        if (m->warnings[i].address == address)
-            return;
-    if (m->warning_count == MAX_WARNINGS)
-        return;
-    Report *warning = &m->warnings[m->warning_count++];
-    warning->address = address;
-    vsnprintf(warning->text, MESSAGE_BYTES, format, arguments);
-}
-
-void halt(Machine *m, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    stop_with(m, format, arguments);
-    va_end(arguments);
-}
-
-void violation(Machine *m, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    (m->lenient ? warn_once : stop_with)(m, format, arguments);
-    va_end(arguments);
-}
+#define AES_BLOCK_CYCLES 375
 
 static void fill_with_noise(uint8_t *bytes, size_t length, uint64_t seed)
 {
@@ -55,12 +14,24 @@ static void fill_with_noise(uint8_t *bytes, size_t length, uint64_t seed)
         bytes[i] = (uint8_t)next_random(&seed);
 }
 
-void machine_reset(Machine *m, uint8_t cause)
+void machine_init(Machine *m, Nonvolatile *memory)
+{
+    memset(memory, 0xFF, sizeof *memory);
+    memcpy(memory->fuses, factory_fuses, FUSE_BYTES);
+    for (size_t i = 0; i < sizeof memory->production_row; i++)
+        memory->production_row[i] = (uint8_t)(0x30 + i);
+    m->memory = memory;
+    m->quirks = (Quirks){.aes_cycles = AES_BLOCK_CYCLES, .clock_per_million = 1000000};
+    bus_connect(m, &family_bus);
+    decode_range(m, 0, FLASH_BYTES);
+    machine_reset(m, RESET_POWER);
+}
+
+void machine_reset(Machine *m, ResetCause cause)
 {
     Chip *chip = &m->chip;
     nvm_interrupt_write(m, cause == RESET_POWER);
     timers_update(m);
-    double seconds = clock_seconds(chip);
     Chip old = *chip;
 
     memset(chip, 0, sizeof *chip);
@@ -70,30 +41,61 @@ void machine_reset(Machine *m, uint8_t cause)
     } else {
         memcpy(chip->sram, old.sram, SRAM_BYTES);
         memcpy(chip->cpu.r, old.cpu.r, sizeof chip->cpu.r);
-        cause |= old.io[RST_STATUS];
     }
-    chip->io[RST_STATUS] = cause;
-    chip->cycle = old.cycle;
+    chip->cycle = chip->clock_changed_at = chip->timers_updated_at = old.cycle;
+    chip->seconds_at_clock_change = clock_seconds(&old);
+    chip->timers_due_at = NEVER;
     chip->cpu.sp = chip->lowest_sp = SRAM_END;
-    chip->cpu.pc = m->memory->fuses[2] & FUSE2_BOOTRST ? 0 : BOOT_START / 2;
-    clock_reset(chip, seconds);
-    usart_reset(chip);
-    timers_reset(chip);
-    nvm_reset(m);
+    chip->cpu.pc = chip->slides_to = family_fuse_settings(m->memory).reset_address / 2;
+    nvm_empty_buffer(&chip->nvm, NVM_EEPROM);
+    nvm_empty_buffer(&chip->nvm, NVM_FLASH);
+    family_reset(m, cause, &old);
+    nvm_update_flash_access(m);
     m->stop = STOP_NONE;
+}
+
+void machine_brown_out(Machine *m)
+{
+    if (family_fuse_settings(m->memory).brown_out)
+        machine_reset(m, RESET_BROWN_OUT);
+    else
+        halt(m, "the supply sagged with brown-out detection off, so the CPU could do anything");
+}
+
+static void serve_interrupts(Machine *m)
+{
+    Chip *chip = &m->chip;
+    Request request = {.enabled_levels = chip->enabled_levels};
+    if (!(chip->cpu.sreg & FLAG_I) || !request.enabled_levels)
+        return;
+    usart_requests(chip, &request);
+    timers_requests(chip, &request);
+    family_requests(m, &request);
+    if (!request.level || chip->running_levels >> (request.level - 1))
+        return;
+    if (chip->cycle < chip->interrupts_held_until) {
+        schedule(chip, chip->interrupts_held_until);
+    } else if (chip->vectors_at < chip->fetch_floor) {
+        halt(m, "interrupt %u while an application page is being written", request.vector);
+    } else {
+        family_acknowledge(chip, request.vector);
+        enter_interrupt(m, request.level, request.vector);
+    }
 }
 
 /* Each peripheral catches up with the clock and schedules its next event. */
 static void service(Machine *m)
 {
     m->chip.service_at = NEVER;
-    watchdog_service(m);
-    aes_service(m);
+    watchdog_service(&m->chip);
+    if (m->chip.reset_request)
+        machine_reset(m, m->chip.reset_request);
+    family_service(m);
     usart_service(m);
     timers_service(m);
     nvm_service(m);
     if (m->stop == STOP_NONE)
-        interrupts_service(m);
+        serve_interrupts(m);
     cpu_registers_service(m);
 }
 
@@ -106,7 +108,8 @@ static bool only_timers_are_pending(const Chip *chip)
 static void run_awake(Machine *m, uint64_t limit)
 {
     Chip *chip = &m->chip;
-    if (!m->observer && !m->simavr_only) {
+    const Quirks *quirks = &m->quirks;
+    if (!m->observer && !m->simavr_only && !quirks->has_slow_ops) {
         core_run(m, limit);
         return;
     }
@@ -114,10 +117,12 @@ static void run_awake(Machine *m, uint64_t limit)
         const Instruction *instruction = &m->code[chip->cpu.pc];
         if (m->observer && instruction->op != OP_BREAKPOINT)
             m->observer->before_instruction(m, instruction);
+        uint8_t op = instruction->op;
         if (m->simavr_only && simavr_can_run(instruction))
             simavr_run_one(m);
         else
             core_run(m, chip->cycle + 1);
+        chip->cycle += quirks->has_slow_ops && op >= quirks->first_slow_op && op <= quirks->last_slow_op;
     } while (chip->cycle < limit && chip->cycle < chip->service_at && m->stop == STOP_NONE);
 }
 

@@ -1,8 +1,8 @@
-/* The program, decoded once: every flash word with its operands and its XMEGA cycle count. */
-#ifndef DECODE_H
-#define DECODE_H
+/* The program, decoded once: every flash word with its operands and its cycle count. */
+#ifndef INSTRUCTION_H
+#define INSTRUCTION_H
 
-#include "chip.h"
+#include "base/chip.h"
 
 /* Slots after the flash: two that catch a runaway program, and one to which a called routine
  * returns. */
@@ -11,20 +11,20 @@
 #define CODE_SLOTS (FLASH_WORDS + 3)
 
 typedef enum {
-    /* These touch only registers and flags, so libsimavr runs them as an XMEGA does. */
+    /* These touch only registers and flags, so libsimavr runs them as any AVR does. */
     OP_NOP, OP_MOV, OP_MOVW, OP_LDI,
     OP_ADD, OP_ADC, OP_SUB, OP_SBC, OP_CP, OP_CPC, OP_SUBI, OP_SBCI, OP_CPI, OP_ADIW, OP_SBIW,
     OP_AND, OP_OR, OP_EOR, OP_ANDI, OP_ORI,
     OP_COM, OP_NEG, OP_INC, OP_DEC, OP_SWAP, OP_ASR, OP_LSR, OP_ROR,
     OP_MUL, OP_MUL_OTHER, OP_BLD, OP_BST,
     OP_BRBS, OP_BRBC, OP_CPSE, OP_SBRC, OP_SBRS,
-    /* These differ on an XMEGA in memory map, timing or interrupt handling. */
+    /* These differ between the families in memory map, timing or interrupt handling. */
     OP_LD, OP_LD_INC, OP_LD_DEC, OP_LDS, OP_IN, OP_POP, OP_LPM, OP_ELPM,
     OP_ST, OP_ST_INC, OP_ST_DEC, OP_STS, OP_OUT, OP_PUSH, OP_SBI, OP_CBI,
     OP_XCH, OP_LAS, OP_LAC, OP_LAT,
     OP_SBIC, OP_SBIS, OP_BSET, OP_BCLR,
     OP_JMP, OP_IJMP, OP_CALL, OP_ICALL, OP_RET, OP_RETI,
-    OP_SPIN, OP_SLEEP, OP_WDR, OP_SPM, OP_DES, OP_ILLEGAL, OP_OUTSIDE, OP_BREAKPOINT,
+    OP_SPIN, OP_SLEEP, OP_WDR, OP_SPM, OP_DES, OP_ERASED, OP_ILLEGAL, OP_OUTSIDE, OP_BREAKPOINT,
 } Op;
 
 typedef struct {
@@ -36,16 +36,6 @@ typedef struct {
     uint32_t k; /* a constant, an address, a displacement, a target, the words that a skip passes;
                  * 1 for Z+ in LPM and SPM, and for EIND in IJMP and ICALL */
 } Instruction;
-
-struct Machine;
-
-Instruction decode(const struct Machine *m, uint32_t pc);
-
-/* Brings the table up to date after these flash bytes changed. Breakpoints stay. */
-void decode_range(struct Machine *m, uint32_t start, uint32_t length);
-
-/* Returns whether the word had a breakpoint. */
-bool set_breakpoint(struct Machine *m, uint32_t pc, bool on);
 
 static inline bool is_store(const Instruction *instruction)
 {

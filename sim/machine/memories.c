@@ -1,8 +1,9 @@
 /* The debugger's view of the memories: no timing, no lock bits, no side effects. */
 #include <string.h>
 
-#include "control/control.h"
-#include "peripherals/peripherals.h"
+#include "chips/family.h"
+#include "cpu/cpu.h"
+#include "machine/machine.h"
 
 uint8_t *memory_at(Machine *m, uint64_t address, uint64_t length)
 {
@@ -13,7 +14,7 @@ uint8_t *memory_at(Machine *m, uint64_t address, uint64_t length)
     } regions[] = {
         {0, FLASH_BYTES, memory->flash},
         {DATA_SPACE, IO_BYTES, m->chip.io},
-        {DATA_SPACE + EEPROM_START, EEPROM_BYTES, memory->eeprom},
+        {DATA_SPACE + EEPROM_START, IS_MEGA ? 0 : EEPROM_BYTES, memory->eeprom},
         {DATA_SPACE + SRAM_START, SRAM_BYTES, m->chip.sram},
         {EEPROM_SPACE, EEPROM_BYTES, memory->eeprom},
         {FUSE_SPACE, sizeof memory->fuses, memory->fuses},
@@ -41,20 +42,14 @@ bool memory_write(Machine *m, uint64_t address, const uint8_t *bytes, size_t len
     return true;
 }
 
-const char *command_read(Session *session)
+void memory_erase_chip(Machine *m)
 {
-    uint64_t address = take_number(), length = take_number();
-    const uint8_t *bytes = memory_at(&session->machine, address, length);
-    if (!bytes)
-        return "the range lies outside the memory";
-    reply_hex(bytes, length);
-    return NULL;
-}
-
-const char *command_write(Session *session)
-{
-    uint8_t *bytes;
-    uint64_t address = take_number();
-    size_t length = take_hex(&bytes);
-    return memory_write(&session->machine, address, bytes, length) ? NULL : "the range lies outside the memory";
+    Nonvolatile *memory = m->memory;
+    nvm_interrupt_write(m, false);
+    memset(memory->flash, 0xFF, FLASH_BYTES);
+    if (!family_fuse_settings(memory).eeprom_saved)
+        memset(memory->eeprom, 0xFF, EEPROM_BYTES);
+    memory->lock_bits = 0xFF;
+    decode_range(m, 0, FLASH_BYTES);
+    nvm_update_flash_access(m);
 }

@@ -4,11 +4,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/select.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "base/line.h"
 #include "control/control.h"
-#include "control/line.h"
 #include "peripherals/peripherals.h"
 
 #define SLICE_CYCLES (1u << 18)
@@ -96,27 +97,37 @@ static void serve_host(void)
     run_command(&session, line);
 }
 
+static void watch(fd_set *set, int descriptor, bool wanted, int *end)
+{
+    if (descriptor < 0 || !wanted)
+        return;
+    FD_SET(descriptor, set);
+    *end = descriptor < *end ? *end : descriptor + 1;
+}
+
 static void serve(double timeout)
 {
-    enum { HOST, TERMINAL, DEBUGGER, SOURCES };
     bool was_congested = line_is_congested();
     line_write_terminal();
     if (was_congested && !line_is_congested())
         timeout = 0;
-    struct pollfd sources[SOURCES] = {
-        [HOST] = {.fd = STDIN_FILENO, .events = POLLIN},
-        [TERMINAL] = line_poll_request(),
-        [DEBUGGER] = {.fd = gdb_descriptor(), .events = POLLIN},
-    };
+    int terminal = line_descriptor(), debugger = gdb_descriptor(), end = 0;
+    fd_set readable, writable;
+    FD_ZERO(&readable);
+    FD_ZERO(&writable);
+    watch(&readable, STDIN_FILENO, true, &end);
+    watch(&readable, debugger, true, &end);
+    watch(&readable, terminal, line_has_room(), &end);
+    watch(&writable, terminal, line_has_output(), &end);
     struct timespec wait = {.tv_sec = (time_t)timeout};
     wait.tv_nsec = (long)((timeout - (double)wait.tv_sec) * 1e9);
-    if (ppoll(sources, SOURCES, timeout < 0 ? NULL : &wait, NULL) <= 0)
+    if (pselect(end, &readable, &writable, NULL, timeout < 0 ? NULL : &wait, NULL) <= 0)
         return;
-    if (sources[TERMINAL].revents & POLLIN && line_read_terminal())
+    if (terminal >= 0 && FD_ISSET(terminal, &readable) && line_read_terminal())
         request_service(&session.machine.chip);
-    if (sources[DEBUGGER].revents)
+    if (debugger >= 0 && FD_ISSET(debugger, &readable))
         gdb_serve(&session);
-    if (sources[HOST].revents)
+    if (FD_ISSET(STDIN_FILENO, &readable))
         serve_host();
 }
 
@@ -125,10 +136,7 @@ int main(void)
     Machine *m = &session.machine;
     signal(SIGPIPE, SIG_IGN);
     signal(SIGINT, SIG_IGN); /* Ctrl-C is for the host, which then closes the input */
-    nonvolatile_erase(&memory);
-    m->memory = &memory;
-    decode_range(m, 0, FLASH_BYTES);
-    machine_reset(m, RESET_POWER);
+    machine_init(m, &memory);
     for (;;)
         serve(run_slice(m));
 }

@@ -1,11 +1,11 @@
 /* A chip with its program, its surroundings and the simulator's checks. */
-#ifndef MACHINE_H
-#define MACHINE_H
+#ifndef STATE_H
+#define STATE_H
 
 #include <stddef.h>
 
-#include "chip.h"
-#include "cpu/decode.h"
+#include "base/chip.h"
+#include "base/instruction.h"
 
 #define MESSAGE_BYTES 160
 #define MAX_WARNINGS 64
@@ -23,7 +23,20 @@ typedef struct {
     char text[MESSAGE_BYTES];
 } Report;
 
+/* Ways in which a real chip might differ from what is assumed here; see host/simulator/quirks.py. */
+typedef struct {
+    bool aes_xor_needs_read, aes_key_spoils_result, aes_start_needs_state, aes_ready_sticks;
+    bool flash_forgets, eeprom_forgets;
+    uint32_t aes_cycles, clock_per_million;
+    enum { RC32K_JITTERS, RC32K_LOCKED, RC32K_STOPPED } rc32k;
+    bool has_slow_ops;
+    uint8_t first_slow_op, last_slow_op;
+} Quirks;
+
+#define PORT_COUNT 16
+
 typedef struct Machine Machine;
+typedef struct Bus Bus;
 
 /* Watches a run. Without an observer the core runs at full speed. */
 typedef struct {
@@ -37,7 +50,12 @@ struct Machine {
     Nonvolatile *memory;
     Stop stop;
     const Observer *observer;
-    bool is_a1u, lenient, simavr_only;
+    const Bus *bus;
+    bool lenient, simavr_only;
+    Quirks quirks;
+    uint64_t jitter_seed;
+    uint8_t pins_held_low[PORT_COUNT];
+    uint16_t host_call_sp; /* where SP is once a routine that the host called has returned, or 0 */
     uint8_t wired_usarts; /* one bit for each USART that the serial line reaches */
     uint16_t stack_limit; /* the first address above static data */
     uint64_t counted_cycles, overruns, idle_polls, nvm_steps;
@@ -47,22 +65,17 @@ struct Machine {
     Instruction code[CODE_SLOTS];
 };
 
-enum { RESET_POWER = 0x01, RESET_EXTERNAL = 0x02, RESET_WATCHDOG = 0x08, RESET_SOFTWARE = 0x20 };
-
-void machine_reset(Machine *m, uint8_t cause);
-
-/* Runs until cycle `limit` or a stop. With `wait_for_host`, sleep that only a timer would end is
- * not skipped but returned as STOP_IDLE. */
-Stop machine_run(Machine *m, uint64_t limit, bool wait_for_host);
-
-/* Runs one instruction, even one with a breakpoint on it. */
-Stop machine_step(Machine *m);
-
 /* Ends the run: the chip could not go on. */
 __attribute__((format(printf, 2, 3), cold)) void halt(Machine *m, const char *format, ...);
 
 /* Silicon would go on, perhaps wrongly: ends the run, or warns if the machine is lenient. */
 __attribute__((format(printf, 2, 3), cold)) void violation(Machine *m, const char *format, ...);
+
+/* Whether CCP is unlocked with this key; if not, reports that `what` needs it. */
+bool ccp_allows(Machine *m, uint8_t key, const char *what);
+
+/* Both CCP and a write to SPL hold interrupts off for this long. */
+#define GUARD_CYCLES 4
 
 static inline void schedule(Chip *chip, uint64_t cycle)
 {
@@ -75,7 +88,7 @@ static inline void request_service(Chip *chip)
     chip->service_at = 0;
 }
 
-/* SplitMix64: seeded noise for fresh SRAM and torn pages. */
+/* SplitMix64: seeded noise for fresh SRAM, torn pages and jitter. */
 static inline uint64_t next_random(uint64_t *state)
 {
     uint64_t z = *state += 0x9E3779B97F4A7C15u;

@@ -1,11 +1,9 @@
 /* The AES unit's registers, pointers and timing. */
 #include <string.h>
 
-#include "peripherals/peripherals.h"
+#include "peripherals/xmega/xmega.h"
 
 enum { SRIF = 0x01, ERROR = 0x80, VECTOR = 31 };
-
-#define BLOCK_CYCLES 375
 
 static void update(Chip *chip)
 {
@@ -45,6 +43,12 @@ static void fail(Machine *m, const char *what)
     violation(m, "AES %s", what);
 }
 
+/* What a quirk does to a result that the firmware relies on. */
+static void spoil_state(Aes *aes)
+{
+    memset(aes->state, 0, sizeof aes->state);
+}
+
 /* The result is there at once, since nothing may look at it until the unit is done. */
 static void start(Machine *m)
 {
@@ -53,9 +57,12 @@ static void start(Machine *m)
         fail(m, "starts after a partial load or read of STATE or KEY");
         return;
     }
+    if (m->quirks.aes_start_needs_state && aes->has_result)
+        spoil_state(aes);
     (aes->control & AES_DECRYPT ? aes_decrypt : aes_encrypt)(aes->state, aes->key);
-    aes->running = true;
-    m->chip.aes_done_at = m->chip.cycle + 1 + BLOCK_CYCLES;
+    aes->running = aes->has_result = aes->result_unread = true;
+    aes->key_after_result = false;
+    m->chip.aes_done_at = m->chip.cycle + 1 + m->quirks.aes_cycles;
     if (aes->level)
         schedule(&m->chip, m->chip.aes_done_at);
 }
@@ -73,6 +80,17 @@ static bool is_accessible(Machine *m, uint16_t address)
     return false;
 }
 
+static uint8_t read_state(Machine *m)
+{
+    Aes *aes = &m->chip.aes;
+    if (m->quirks.aes_key_spoils_result && aes->result_unread && aes->key_after_result)
+        spoil_state(aes);
+    if (!m->quirks.aes_ready_sticks)
+        aes->status &= ~SRIF;
+    aes->result_unread = false;
+    return aes->state[advance(&aes->state_read)];
+}
+
 int aes_read(Machine *m, uint16_t address)
 {
     Aes *aes = &m->chip.aes;
@@ -81,7 +99,7 @@ int aes_read(Machine *m, uint16_t address)
     switch (address) {
     case AES_CTRL: zero_pointers(aes); return aes->control;
     case AES_STATUS: return aes->status;
-    case AES_STATE: aes->status &= ~SRIF; return aes->state[advance(&aes->state_read)];
+    case AES_STATE: return read_state(m);
     case AES_KEY: return aes->key[advance(&aes->key_read)];
     case AES_INTCTRL: return aes->level;
     default: return -1;
@@ -93,6 +111,9 @@ static void write_state(Machine *m, uint8_t value)
     Aes *aes = &m->chip.aes;
     if (aes->control & AES_AUTO && aes->state_write == 0 && !pointers_at_zero(aes))
         fail(m, "AUTO needs all pointers at 0 when the load of STATE begins");
+    if (m->quirks.aes_xor_needs_read && aes->result_unread && aes->control & AES_AUTO)
+        spoil_state(aes);
+    aes->has_result = aes->result_unread = false;
     if (aes->control & AES_XOR)
         value ^= aes->state[advance(&aes->state_read)];
     aes->state[advance(&aes->state_write)] = value;
@@ -118,7 +139,10 @@ bool aes_write(Machine *m, uint16_t address, uint8_t value)
         return true;
     case AES_STATUS: aes->status &= ~value; return true;
     case AES_STATE: write_state(m, value); return true;
-    case AES_KEY: aes->key[advance(&aes->key_write)] = value; return true;
+    case AES_KEY:
+        aes->key[advance(&aes->key_write)] = value;
+        aes->key_after_result = true;
+        return true;
     case AES_INTCTRL: aes->level = value & 3; request_service(&m->chip); return true;
     default: return false;
     }
