@@ -9,7 +9,7 @@ from mqavr.errors import InputError
 
 
 def read_hex(path: Path | str) -> dict[int, bytes]:
-    """The file's pieces by their addresses, which are avr-gcc's: EEPROM from 0x810000, and so on."""
+    """The file's pieces by their addresses, which are avr-gcc's: EEPROM is at 0x810000."""
     try:
         text = Path(path).read_text(encoding="utf-8-sig")
         image = IntelHex(io.StringIO(text))

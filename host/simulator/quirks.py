@@ -15,7 +15,7 @@ Oscillator = Literal["jitters", "locked", "stopped"]
 
 @dataclass(frozen=True, kw_only=True)
 class Quirks:
-    """The defaults are the assumptions. A self-test shows its worth by noticing each other value."""
+    """The defaults are the assumptions. A good self-test notices each other value."""
 
     aes_xor_needs_read: bool = False
     """A block that is XORed, under AUTO, onto a result that was never read meets zeros instead."""

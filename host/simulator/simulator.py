@@ -303,7 +303,7 @@ class Simulator(Memories, Meters):
             raise InputError(f"{problem} {path}: {error}") from None
 
     def _follow_boot_loader(self, lengths: dict[int, int]) -> None:
-        """An image with code in the boot section and none at 0 gets BOOTRST, unless it has fuses."""
+        """Set BOOTRST for an image with code in the boot section, none at 0, and no fuses."""
         if 0 in lengths or any(FUSE_SPACE <= start < LOCK_SPACE for start in lengths):
             return
         boot = self.chip.application

@@ -1,5 +1,6 @@
 """Around the XMEGA's CPU: fuses, erased flash, lock bits, buttons, the RTC, rates and quirks."""
 
+import itertools
 import statistics
 import struct
 
@@ -111,7 +112,7 @@ def rtc_periods(setup, sampling, **options):
     with Simulator(program(body, "volatile uint16_t times[65];"), **options) as chip:
         chip.run_until("_exit")
         times = struct.unpack("<65H", read(chip, "times", 130))
-    return [(after - before) % 65536 for before, after in zip(times, times[1:], strict=False)]
+    return [(after - before) % 65536 for before, after in itertools.pairwise(times)]
 
 
 def test_the_rtc_jitters_against_the_cpu_by_its_seed():

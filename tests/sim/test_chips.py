@@ -54,9 +54,9 @@ def test_rampz_extends_loads_only_where_all_ramp_registers_exist(name, extended)
     ],
 )
 def test_what_a_chip_lacks_stops_it(name, text, complaint):
-    with Simulator(routines([text], name), chip=name) as simulator:
-        with pytest.raises(StrictStop, match=complaint):
-            simulator.call("r_0")
+    elf = routines([text], name)
+    with Simulator(elf, chip=name) as simulator, pytest.raises(StrictStop, match=complaint):
+        simulator.call("r_0")
 
 
 @pytest.mark.parametrize("name", ["atxmega384c3", "atxmega32a4u"])
