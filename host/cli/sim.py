@@ -1,6 +1,7 @@
 """Run a simulated chip until it is interrupted. The first line printed is its serial port."""
 
 import contextlib
+import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -11,11 +12,20 @@ from mqavr.errors import InputError
 from mqavr.simulator import Simulator
 
 _GDB_PORT = 1234
+_WHAT_TO_RUN = "name either a SET or --elf FILE or --hex FILE, or the --state of an earlier run"
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("set", metavar="SET", nargs="?", help="run this set's firmware")
-    parser.add_argument("--elf", metavar="FILE", type=Path, help="run your own firmware instead")
+    for flag, form in (("--elf", "an ELF"), ("--hex", "an Intel HEX")):
+        parser.add_argument(
+            flag,
+            metavar="FILE",
+            type=Path,
+            action="append",
+            default=[],
+            help=f"run your own firmware instead, from {form} file; may be repeated",
+        )
     parser.add_argument("--gdb", action="store_true", help="wait at the reset vector for avr-gdb")
     parser.add_argument(
         "--gdb-port", metavar="N", type=int, help=f"implies --gdb (default: {_GDB_PORT}; 0: any)"
@@ -24,26 +34,63 @@ def configure(parser: ArgumentParser) -> None:
         "--lenient", action="store_true", help="warn of an unmodelled register, and go on"
     )
     parser.add_argument(
-        "--state", metavar="FILE", type=Path, help="keep flash and EEPROM here between runs"
+        "--state",
+        metavar="FILE",
+        type=Path,
+        help="keep flash, EEPROM and fuses here between runs; alone, run what it holds",
     )
-    parser.add_argument("--chip", choices=["a1", "a1u"], default="a1", help="default: a1")
+    parser.add_argument(
+        "--hold-low",
+        metavar="PIN",
+        action="append",
+        default=[],
+        help="keep a button between this pin, such as PF0, and ground pressed",
+    )
+    parser.add_argument(
+        "--cut-power",
+        metavar="N",
+        type=options.positive,
+        help="cut the power during the N-th erase or write of flash or EEPROM, and end",
+    )
+    options.add_chip(parser)
     options.add_build(parser)
 
 
 def run(args: Namespace) -> int:
-    if (args.set is None) == (args.elf is None):
-        raise InputError("name either a SET or --elf FILE")
-    elf = args.elf or build_firmware(options.chosen_plan(args, args.set))
+    elves = _elf_files(args)
     gdb_port = _GDB_PORT if args.gdb and args.gdb_port is None else args.gdb_port
     with (
         Simulator(
-            elf, chip=args.chip, state_file=args.state, lenient=args.lenient, gdb_port=gdb_port
+            None,
+            chip=options.chosen_chip(args),
+            state_file=args.state,
+            lenient=args.lenient,
+            gdb_port=gdb_port,
+            pins_low=args.hold_low,
         ) as simulator,
         contextlib.suppress(KeyboardInterrupt),
     ):
+        for path in args.hex:
+            simulator.load_hex(path)
+        for path in elves:
+            simulator.load(path)
+        if not simulator.read_flash().strip(b"\xff"):
+            raise InputError(f"the chip's flash is empty; {_WHAT_TO_RUN}")
+        simulator.power_cycle()
+        simulator.cut_power_at(args.cut_power)
         print(simulator.port, flush=True)
         if gdb_port is not None:
-            note(f"attach with: avr-gdb {elf} -ex 'target remote localhost:{simulator.gdb_port}'")
+            gdb = shlex.join(["avr-gdb", *map(str, elves[-1:])])
+            note(f"attach with: {gdb} -ex 'target remote localhost:{simulator.gdb_port}'")
         note("Ctrl-C stops the chip")
         simulator.wait(lambda warning: note(f"warning: {warning}"))
+        note(f"the power was cut during erase or write number {args.cut_power}")
     return 0
+
+
+def _elf_files(args: Namespace) -> list[Path]:
+    own = args.elf or args.hex
+    resumes = args.state is not None and args.state.exists()
+    if (args.set and own) or not (args.set or own or resumes):
+        raise InputError(_WHAT_TO_RUN)
+    return [build_firmware(options.chosen_plan(args, args.set))] if args.set else args.elf

@@ -258,9 +258,10 @@ class Simulator(Memories, Meters):
         return self._reports("warnings")
 
     def wait(self, warn: Callable[[str], None] | None = None) -> None:
-        """Block until a check stops the chip, and raise it. GDB, if attached, gets it first."""
+        """Block until the power is cut, or raise the check that stops the chip. GDB, if attached,
+        gets the check first."""
         told = 0
-        while True:
+        while self.powered:
             if warn is not None:
                 warnings = self.warnings()
                 for warning in warnings[told:]:
