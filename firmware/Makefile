@@ -14,6 +14,8 @@ PORTABLE ?= 0
 HARDENED ?= 0
 COMPACT ?= 0
 VERIFY_ONLY ?= 0
+# Verify with a private check key of this many bits; 0 verifies with the public key.
+CHECK_BITS ?= 0
 # 1 turns warnings into errors.
 WERROR ?= 0
 # More macros for mqavr_params.h, as NAME=VALUE. They replace the defaults of the params.h files.
@@ -25,6 +27,8 @@ $(error config/sets has no $(SET); choose from $(basename $(notdir $(wildcard co
 endif
 include config/sets/$(SET).mk
 include config/chips.mk
+# 0 takes AES in software, which leaves an XMEGA's unit to the program.
+AES_UNIT ?= $(if $(filter xmega,$(FAMILY)),1,0)
 
 CC := avr-gcc
 AR := avr-ar
@@ -45,7 +49,7 @@ all: library application
 # ---- Parameters ----
 
 MACROS := $(PARAMETERS) $(CHOICES) \
-    $(foreach name,PORTABLE HARDENED COMPACT VERIFY_ONLY,MQAVR_$(name)=$($(name)))
+    $(foreach name,PORTABLE HARDENED COMPACT VERIFY_ONLY CHECK_BITS AES_UNIT,MQAVR_$(name)=$($(name)))
 HASH := \#
 
 # Replaces a file only if its text has changed, so that nothing is rebuilt in vain.

@@ -4,16 +4,26 @@
 
 #include <avr/io.h>
 
+#include "arch.inc"
 #include "mqavr_params.h"
 
 #define zero r1
-#define RAMPZ_IO _SFR_IO_ADDR(RAMPZ)
 
-.macro BEGIN_KERNEL name
-    .section .text.\name, "ax", @progbits
+.macro KERNEL_ENTRY name
     .global \name
     .type \name, @function
 \name:
+.endm
+
+.macro BEGIN_KERNEL name
+    .section .text.\name, "ax", @progbits
+    KERNEL_ENTRY \name
+.endm
+
+/* For a kernel that uses JUMP_TO_Z. */
+.macro BEGIN_LOW_KERNEL name
+    LOW_CODE_SECTION \name
+    KERNEL_ENTRY \name
 .endm
 
 .macro END_KERNEL name
@@ -80,13 +90,13 @@
     ld ZL, X+
     ld ZH, X+
     ld r0, X+
-    out RAMPZ_IO, r0
+    SET_FLASH_BANK r0
 .endm
 
 /* The reverse, for the same X as on entry to LOAD_FLASH_CURSOR. Clears RAMPZ. */
 .macro STORE_FLASH_CURSOR
-    in r0, RAMPZ_IO
-    out RAMPZ_IO, zero
+    GET_FLASH_BANK r0
+    CLEAR_FLASH_BANK
     st X+, ZL
     st X+, ZH
     st X+, r0

@@ -10,6 +10,10 @@
 
 #include "mqavr_params.h"
 
+#ifndef MQAVR_SEED_BYTES
+#define MQAVR_SEED_BYTES 32
+#endif
+
 /* Success is not zero, so that a cleared register never reads as "valid". */
 typedef uint8_t mqavr_status;
 #define MQAVR_OK 0x5A
@@ -23,7 +27,7 @@ typedef uint8_t mqavr_status;
 typedef uint32_t mqavr_flash_address;
 
 typedef struct {
-    uint8_t seed[32];
+    uint8_t seed[MQAVR_SEED_BYTES];
     mqavr_flash_address flash; /* MQAVR_SECRET_FLASH_BYTES of key data; 0 for none */
 } mqavr_secret_key;
 
@@ -82,7 +86,7 @@ mqavr_status mqavr_verify_digest(const uint8_t *signature, const mqavr_message *
 #if MQAVR_CAN_DERIVE
 /* Hands MQAVR_SECRET_FLASH_BYTES to `write`, in order. Stored in flash, they speed up signing.
  * They are as secret as the seed. */
-void mqavr_derive(const uint8_t seed[32],
+void mqavr_derive(const uint8_t seed[MQAVR_SEED_BYTES],
                   void (*write)(void *context, const uint8_t *data, uint8_t length), void *context,
                   mqavr_sign_workspace *workspace);
 #endif

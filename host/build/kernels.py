@@ -23,8 +23,10 @@ def build_kernels(
     files += [_kernel_file(name, portable) for name in dict.fromkeys(kernels)]
     includes = [f"-I{FIRMWARE / folder}" for folder in ("", "include", "c", "asm")]
 
+    macros = {"MQAVR_AES_UNIT": int(chip.aes), **defines}
+
     def build(folder: Path) -> None:
-        lines = [f"#define {name} {value}\n" for name, value in defines.items()]
+        lines = [f"#define {name} {value}\n" for name, value in macros.items()]
         (folder / "mqavr_params.h").write_text("".join(['#include "kernels/params.h"\n', *lines]))
         (folder / "main.c").write_text("int main(void) { for (;;) {} }\n")
         command = ["avr-gcc", f"-mmcu={chip.name}", *_FLAGS, "-I.", *includes, "-fdata-sections"]

@@ -37,7 +37,6 @@ def variables(plan: Plan) -> dict[str, str]:
         "MQAVR_APPLICATION_BYTES": chip.application,
         "MQAVR_PAGE_BYTES": chip.page,
         "MQAVR_CAN_SIGN": plan.can_sign,
-        "MQAVR_CHECK_BITS": options.check_bits,
         **plan.choices(),
     }
     switches = ("portable", "hardened", "compact", "verify_only")
@@ -46,6 +45,7 @@ def variables(plan: Plan) -> dict[str, str]:
         "CHIP": chip.name,
         "BUILD": BUILD,
         **{name.upper(): f"{getattr(options, name):d}" for name in switches},
+        "CHECK_BITS": str(options.check_bits),
         "WERROR": os.environ.get("MQAVR_WERROR", "0"),
         "CHOICES": " ".join(_assignments(choices)),
         "EXTRA_SOURCES": " ".join(f"extra/{Path(path).name}" for path in options.sources),

@@ -13,10 +13,10 @@ BEGIN_KERNEL mqavr_flash_take
     ror r24
     brcc .Lodd
 .Lpair:
-    elpm r0, Z+
+    READ_FLASH r0, Z+
     st X+, r0
 .Lodd:
-    elpm r0, Z+
+    READ_FLASH r0, Z+
     st X+, r0
     sbiw r24, 1
     brne .Lpair

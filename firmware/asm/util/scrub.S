@@ -5,24 +5,15 @@
 #include "kernel.inc"
 
 BEGIN_KERNEL mqavr_scrub
-    in XL, _SFR_IO_ADDR(SPL)
-    in XH, _SFR_IO_ADDR(SPH)
+    in XL, SPL_IO
+    in XH, SPH_IO
 .Lfour:
     .rept 4
     push zero
     .endr
     dec r24
     brne .Lfour
-#ifdef __AVR_XMEGA__
-    out _SFR_IO_ADDR(SPL), XL /* holds interrupts off until SPH is written */
-    out _SFR_IO_ADDR(SPH), XH
-#else
-    in r0, _SFR_IO_ADDR(SREG)
-    cli
-    out _SFR_IO_ADDR(SPH), XH
-    out _SFR_IO_ADDR(SREG), r0
-    out _SFR_IO_ADDR(SPL), XL
-#endif
+    SET_STACK_POINTER XL, XH, r0
     sub r0, r0
     clt
     .irp pair, r18, r20, r22, r24, XL, ZL

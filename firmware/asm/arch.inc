@@ -1,0 +1,118 @@
+/* What differs between the chips, decided once, by the compiler's own symbols. A kernel that uses
+ * these macros names neither RAMPZ, ELPM nor IJMP, and runs on every chip, wherever it is placed.
+ * No macro changes a flag unless it says so. */
+#pragma once
+
+/* The same on every AVR. */
+#define RAMPZ_IO 0x3B
+#define SPL_IO 0x3D
+#define SPH_IO 0x3E
+#define SREG_IO 0x3F
+
+/* ---- Flash ----
+ * A bank is 64 KB. Tables lie in bank 0 and are read with LPM; keys may lie anywhere. A chip with
+ * a single bank has no RAMPZ. On the ATxmega128A1 the bank also applies to LD and ST through Z,
+ * so it must be 0 for those. */
+
+#ifdef __AVR_HAVE_ELPMX__
+#define FLASH_HAS_BANKS 1
+#else
+#define FLASH_HAS_BANKS 0
+#endif
+
+/* register = the byte at `pointer` (Z or Z+) in the bank. Z+ carries into the bank. 3 cycles. */
+.macro READ_FLASH register, pointer
+#if FLASH_HAS_BANKS
+    elpm \register, \pointer
+#else
+    lpm \register, \pointer
+#endif
+.endm
+
+.macro SET_FLASH_BANK register
+#if FLASH_HAS_BANKS
+    out RAMPZ_IO, \register
+#endif
+.endm
+
+/* r1 must be zero. */
+.macro CLEAR_FLASH_BANK
+    SET_FLASH_BANK r1
+.endm
+
+/* Without banks it copies r1, which must then be zero. */
+.macro GET_FLASH_BANK register
+#if FLASH_HAS_BANKS
+    in \register, RAMPZ_IO
+#else
+    mov \register, r1
+#endif
+.endm
+
+/* ---- Computed jumps ----
+ * The program counter counts words, so two bytes of it reach 128 KB. */
+
+#ifdef __AVR_3_BYTE_PC__
+#define PC_BYTES 3
+#else
+#define PC_BYTES 2
+#endif
+
+/* Jumps to the word address in Z, from pm_lo8 and pm_hi8 of a label. The third byte comes from
+ * EIND, which the start-up code points at the vectors, so the label must lie near them: begin the
+ * kernel with BEGIN_LOW_KERNEL. 2 cycles. */
+.macro JUMP_TO_Z
+#if PC_BYTES == 3
+    eijmp
+#else
+    ijmp
+#endif
+.endm
+
+/* The linker puts .lowtext just behind the tables, ahead of all other code. */
+.macro LOW_CODE_SECTION name
+#if PC_BYTES == 3
+    .section .lowtext.\name, "ax", @progbits
+#else
+    .section .text.\name, "ax", @progbits
+#endif
+.endm
+
+/* Pushes the address `words` (registers high:low) before `label`, so that a RET goes there,
+ * wherever that is. `scratch` is one of r16-r31. Changes the flags. */
+.macro PUSH_ADDRESS_BEFORE label, words_low, words_high, scratch
+    ldi \scratch, pm_lo8(\label)
+    sub \scratch, \words_low
+    push \scratch
+    ldi \scratch, pm_hi8(\label)
+    sbc \scratch, \words_high
+    push \scratch
+#if PC_BYTES == 3
+    ldi \scratch, pm_hh8(\label)
+    sbci \scratch, 0
+    push \scratch
+#endif
+.endm
+
+/* Leaves a subroutine without returning to its caller. */
+.macro DROP_RETURN_ADDRESS scratch
+    .rept PC_BYTES
+    pop \scratch
+    .endr
+.endm
+
+/* ---- The stack pointer ---- */
+
+/* Sets it so that no interrupt sees half of the change. */
+.macro SET_STACK_POINTER low, high, scratch
+#ifdef __AVR_XMEGA__
+    out SPL_IO, \low /* holds interrupts off until SPH is written */
+    out SPH_IO, \high
+#else
+    in \scratch, SREG_IO
+    cli
+    out SPH_IO, \high
+    out SREG_IO, \scratch /* one more instruction runs before an interrupt */
+    out SPL_IO, \low
+#endif
+.endm
