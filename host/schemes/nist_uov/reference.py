@@ -133,8 +133,11 @@ class Uov:
         head, tail = np.split(self.field.unpack(signature[:-SALT_BYTES]), [self.v])
         matmul = self.field.matmul
         image = matmul(head, matmul(head, p1)) ^ matmul(tail, matmul(head, p2) ^ matmul(tail, p3))
-        digest = self._squeeze(_absorb(message, signature[-SALT_BYTES:]), self.m)
-        return np.array_equal(image, digest)
+        return np.array_equal(image, self.target(message, signature[-SALT_BYTES:]))
+
+    def target(self, message: Message, salt: bytes) -> Elements:
+        """The specification's t: the value that the public map must take at a signature."""
+        return self._squeeze(_absorb(message, salt), self.m)
 
     def _squeeze(self, state: "HASHXOF", count: int) -> Elements:
         return self.field.unpack(state.digest(self.bytes_of(count)))
