@@ -1,0 +1,74 @@
+/* void mqavr_gf16_add_pairs(const uint8_t *sums r25:24, const gf16_pair *pairs r23:22,
+ *                           uint8_t last r20)
+ *
+ * A strip of sum i stays in registers. Stack: 21. 10 cycles a byte, and 18 a strip. */
+#include "gf16/gf16.inc"
+
+#define left r22
+#define outer r23   /* i */
+#define pairs r24
+
+.macro ADD_PAIR register
+    ld ZL, X+
+    eor ZL, \register
+    ADD_PRODUCT
+.endm
+
+/* r1:r0 = how far sum i lies from the first. */
+.macro DISTANCE
+    ldi left, GF16_SUM_BYTES
+    mul outer, left
+.endm
+
+/* Takes the strip of the first sum at X, and `last` on the stack; leaves X at the next strip. */
+.macro PAIRS_STRIP offset, width
+    pop ZL
+    push pairs
+    push r25
+    push ZL
+    ldi outer, 1
+.Louter\@:
+    DISTANCE
+    movw YL, XL
+    add YL, r0
+    adc YH, r1
+    EACH 2, \width, ld, Y+
+    mov left, outer
+.Linner\@:
+    movw ZL, pairs
+    ld YL, Z+
+    ld YH, Z+
+    ld ZH, Z
+    adiw pairs, 3
+    TO_PAGE
+    MOVE_ON 28, \offset
+    EACH 2, \width, ADD_PAIR
+    MOVE_ON 26, GF16_SUM_BYTES-\width
+    LONG_LOOP left, .Linner\@
+    DISTANCE
+    sub XL, r0
+    sbc XH, r1
+    pop ZL
+    cp outer, ZL
+    breq .Lstrip_done\@
+    push ZL
+    inc outer
+    rjmp .Louter\@
+.Lstrip_done\@:
+    pop r25
+    pop pairs
+    push ZL
+    adiw XL, \width
+.endm
+
+BEGIN_KERNEL mqavr_gf16_add_pairs
+    SAVE_REGISTERS
+    movw XL, r24
+    movw pairs, r22
+    push r20
+    EACH_STRIP PAIRS_STRIP
+    pop r0
+    clr zero
+    RESTORE_REGISTERS
+    ret
+END_KERNEL mqavr_gf16_add_pairs

@@ -1,0 +1,103 @@
+/* The body of mqavr_gf16_dot and mqavr_gf16_dot_sram.
+ *
+ * A pass works on four bytes of every word. The four bytes of each of up to five sums stay in
+ * r2-r21, so a product needs no load or store but its look-up. The words' bytes are visited
+ * forwards for one vector and backwards for the next, which leaves ZL as it is at each turn. */
+#include "gf16/gf16.inc"
+#ifdef AES_CTRL
+#include "gf16/gf16_draw.inc"
+#endif
+
+#define rounds r1
+#define count r22   /* these two only between passes */
+#define passes r23
+
+#if GF16_VECTORS > 5
+#error "the registers hold five sums"
+#endif
+
+.macro PRODUCT look_up, vector, byte, turned=0
+    .if !\turned
+    mov ZL, 22 + \byte
+    .endif
+    \look_up r0, Z
+    eor 2 + 4 * \vector + \byte, r0
+.endm
+
+/* 11 cycles, and 21 a vector from flash or 17 from SRAM. */
+.macro ONE_WORD look_up
+    EACH 22, 4, ld, X+
+    MOVE_ON 26, GF16_WORD_BYTES-4
+    .set .Lvector, 0
+    .rept GF16_VECTORS
+    ld ZH, Y+
+    .irp step, 0, 1, 2, 3
+    PRODUCT \look_up, .Lvector, (\step^(3*(.Lvector&1))), ((\step==0)&(.Lvector>0))
+    .endr
+    .set .Lvector, .Lvector + 1
+    .endr
+.endm
+
+/* Expands `action register, Z+` for the pass's bytes of every sum, from Z. */
+.macro EACH_SUM action
+    .set .Lvector, 0
+    .rept GF16_VECTORS
+    .if .Lvector
+    MOVE_ON 30, GF16_SUM_BYTES-4
+    .endif
+    EACH (2+4*.Lvector), 4, \action, Z+
+    .set .Lvector, .Lvector + 1
+    .endr
+.endm
+
+.macro DOT look_up
+    SAVE_REGISTERS
+    movw ZL, r24
+    movw XL, r22
+    movw YL, r20
+    mov count, r18
+    ldi passes, GF16_SUM_BYTES / 4
+#ifdef AES_CTRL
+    DRAW_SET_T
+#endif
+.Lpass:
+    EACH 22, 2, push
+    EACH 26, 6, push
+    EACH_SUM ld
+
+    /* A round takes four words, about as long as the AES unit takes for a block. The first round
+     * takes what is left over. */
+    subi count, -3
+    mov rounds, count
+    lsr rounds
+    lsr rounds
+    sbrc count, 1
+    rjmp 1f
+    sbrs count, 0
+    rjmp .Lone_left
+    rjmp .Ltwo_left
+1:  sbrs count, 0
+    rjmp .Lthree_left
+.Lround:
+    ONE_WORD \look_up
+.Lthree_left:
+    ONE_WORD \look_up
+.Ltwo_left:
+    ONE_WORD \look_up
+.Lone_left:
+    ONE_WORD \look_up
+#ifdef AES_CTRL
+    DRAW_STEP .Lidle
+.Lidle:
+#endif
+    LONG_LOOP rounds, .Lround           /* which leaves r1 zero */
+
+    EACH_DOWN 26, 6, pop
+    EACH_DOWN 22, 2, pop
+    EACH_SUM STORE
+    MOVE_ON 30, -(GF16_VECTORS-1)*GF16_SUM_BYTES
+    adiw XL, 4
+    LONG_LOOP passes, .Lpass
+    RESTORE_REGISTERS
+    ret
+.endm

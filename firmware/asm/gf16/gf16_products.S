@@ -1,0 +1,20 @@
+/* const uint8_t mqavr_gf16_products[4096], which the assembler computes. */
+
+    .section .progmem.data.mqavr_gf16_products, "a", @progbits
+    .balign 256
+    .global mqavr_gf16_products
+    .type mqavr_gf16_products, @object
+mqavr_gf16_products:
+    .set .Lindex, 0
+    .rept 16 * 256
+    .set .Lproduct, 0
+    .set .Lmultiple, .Lindex & 0xFF
+    .irp bit, 8, 9, 10, 11
+    .set .Lproduct, .Lproduct ^ (.Lmultiple * ((.Lindex >> \bit) & 1))
+    /* Times x: each nibble moves up, and the bit that leaves it comes back as x + 1. */
+    .set .Lmultiple, ((.Lmultiple & 0x77) << 1) ^ (((.Lmultiple & 0x88) >> 3) * 3)
+    .endr
+    .byte .Lproduct
+    .set .Lindex, .Lindex + 1
+    .endr
+    .size mqavr_gf16_products, . - mqavr_gf16_products

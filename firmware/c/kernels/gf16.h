@@ -1,0 +1,93 @@
+/* GF(16) = GF(2)[x] / (x^4 + x + 1), two elements to a byte, the low nibble first.
+ *
+ * The kernels work on words of GF16_WORD_BYTES. Words that they read from a key lie without gaps.
+ * Words that they add to, the sums, lie GF16_SUM_BYTES apart, and the gaps hold junk. Only a kernel
+ * with `publicinputs` in its name branches on an element. */
+#ifndef MQAVR_GF16_H
+#define MQAVR_GF16_H
+
+#include "mqavr_params.h"
+
+#define GF16_SUM_BYTES ((GF16_WORD_BYTES + 3) / 4 * 4)
+#define GF16_TABLE_BYTES (16 * 256)
+
+#ifndef __ASSEMBLER__
+
+#include <stdint.h>
+
+/* Page s holds s times every byte. In the lower 64 KB of flash, page-aligned. */
+extern const uint8_t mqavr_gf16_products[GF16_TABLE_BYTES];
+
+/* A scalar's "code" is the number of its page: the table's first page plus the scalar. */
+static inline uint8_t gf16_first_page(const uint8_t *table)
+{
+    return (uintptr_t)table >> 8;
+}
+
+static inline uint8_t gf16_swap(uint8_t byte)
+{
+    return __builtin_avr_swap(byte);
+}
+
+/* Element number `index` of a run; the index may decide a branch. */
+static inline uint8_t gf16_at(const uint8_t *run, uint8_t index)
+{
+    uint8_t byte = run[index / 2];
+    return (index & 1 ? gf16_swap(byte) : byte) & 15;
+}
+
+static inline void gf16_add_at(uint8_t *run, uint8_t index, uint8_t element)
+{
+    run[index / 2] ^= index & 1 ? gf16_swap(element) : element;
+}
+
+/* Multiplies both elements of a byte, slowly and with branches, but without the table. */
+static inline uint8_t gf16_multiply_public(uint8_t byte, uint8_t scalar)
+{
+    uint8_t product = 0;
+
+    for (; scalar != 0; scalar >>= 1) {
+        if (scalar & 1)
+            product ^= byte;
+        /* Times x: each nibble moves up, and the bit that leaves it comes back as x + 1. */
+        byte = (byte & 0x77) << 1 ^ (uint8_t)((byte & 0x88) >> 3) * 3;
+    }
+    return product;
+}
+
+/* sum += scalar * bytes, over `count` (1 to 255) bytes. */
+void mqavr_gf16_add_scaled(uint8_t *sum, const uint8_t *bytes, uint8_t count, uint8_t scalar);
+
+/* Adds `count` (1 to 255) bytes to `sum`, `places` elements further on. */
+void mqavr_gf16_add_shifted(uint8_t *sum, const uint8_t *bytes, uint8_t count, uint8_t places);
+
+/* Multiplies `count` (1 to 252) words by GF16_VECTORS vectors at once: sum i grows by word c times
+ * the scalar of codes[c * GF16_VECTORS + i], for every c. Meanwhile it keeps the AES unit busy with
+ * the blocks that mqavr_draw_start has asked for. */
+void mqavr_gf16_dot(uint8_t *sums, const uint8_t *words, const uint8_t *codes, uint8_t count);
+
+/* The same and a sixth faster, with codes that name the pages of a copy of the table in SRAM. */
+void mqavr_gf16_dot_sram(uint8_t *sums, const uint8_t *words, const uint8_t *codes, uint8_t count);
+
+/* Adds scalars[t] * word to the word at sums + t * stride, for `count` (1 to 255) values of t. */
+void mqavr_gf16_spread(uint8_t *sums, const uint8_t *word, const uint8_t *scalars, uint8_t count,
+                       uint16_t stride);
+
+typedef struct {
+    uint8_t *target;
+    uint8_t scalar;
+} gf16_pair;
+
+/* For each i from 1 to `last` and each j below i, in that order, takes the next of `pairs` and adds
+ * its scalar times (sum i + sum j) to the word at its target. */
+void mqavr_gf16_add_pairs(const uint8_t *sums, const gf16_pair *pairs, uint8_t last);
+
+/* Copies `count` (1 to 255) words from flash, where `gap` bytes follow each. */
+void mqavr_gf16_load_words(uint8_t *words, uint32_t address, uint8_t count, uint16_t gap);
+
+/* Adds scalars[c] * word c to one sum, for `count` (1 to 255) words. It needs no table. */
+void mqavr_gf16_combine_publicinputs(uint8_t *sum, const uint8_t *words, const uint8_t *scalars,
+                                     uint8_t count);
+
+#endif
+#endif
