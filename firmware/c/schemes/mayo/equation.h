@@ -1,0 +1,31 @@
+/* The parts of MAYO's equation that signer and verifiers share. With G(a, b) = a^T P b, a signature
+ * s_0 .. s_(k-1) is valid if
+ *
+ *     target = sum over i, j of z^Z[i][j] G(s_i, s_j) + sum over i of z^Z[i][0] (s_i . weights).
+ *
+ * A word is a polynomial in z, so that multiplying by z moves its scalars up one place. */
+#ifndef MQAVR_MAYO_EQUATION_H
+#define MQAVR_MAYO_EQUATION_H
+
+#include "schemes/scheme.h"
+
+/* Fills hashing->target, and opens the stream of the n weights. */
+void mqavr_mayo_target(mayo_hashing *hashing, const uint8_t *digest, const uint8_t *salt);
+
+/* Starts to draw `count` words of the open stream, from number `index`, into a buffer of
+ * MAYO_CHUNK_BYTES(count). Returns where they will lie. */
+const uint8_t *mqavr_mayo_draw(uint8_t *buffer, uint16_t index, uint8_t count);
+
+/* Adds z^Z[i][j] * words[i] to `whip`, for every i below k. The words lie `stride` sums apart. */
+void mqavr_mayo_whip(uint8_t *whip, const mayo_sum *words, uint8_t stride, uint8_t j);
+
+/* Z[i][j] */
+uint8_t mqavr_mayo_exponent(uint8_t i, uint8_t j);
+
+/* Reduces a whip to the word at its start. */
+void mqavr_mayo_reduce(uint8_t whip[MAYO_WHIP_BYTES]);
+
+/* MQAVR_OK if the word is zero. */
+mqavr_status mqavr_mayo_verdict(const uint8_t *word);
+
+#endif

@@ -1,0 +1,133 @@
+#include "schemes/mayo/rows.h"
+
+#include "kernels/gf16_draw.h"
+
+void mqavr_mayo_set_vectors(mayo_rows *rows, const uint8_t *vectors, uint8_t count, uint8_t stride)
+{
+    const uint8_t page = rows->first_page, columns = rows->columns;
+    uint8_t *group = rows->codes;
+
+    rows->groups = 0;
+    for (uint8_t first = 0; first < count; first += GF16_VECTORS) {
+        for (uint8_t lane = 0; lane < GF16_VECTORS; lane++) {
+            /* The lanes that are left over repeat the last vector; their sums go unused. */
+            const uint8_t *packed = vectors;
+            uint8_t *code = group + lane, byte = 0;
+
+            if (first + lane + 1 < count)
+                vectors += stride;
+            for (uint8_t column = 0; column < columns; column++, code += GF16_VECTORS) {
+                byte = column & 1 ? gf16_swap(byte) : *packed++;
+                *code = page + (byte & 15);
+            }
+        }
+        group += columns * GF16_VECTORS;
+        rows->groups++;
+    }
+    mqavr_wipe(rows->sums - 1, sizeof *rows->sums);
+    mqavr_mayo_clear_sums(rows);
+}
+
+void mqavr_mayo_clear_sums(const mayo_rows *rows)
+{
+    mqavr_wipe(rows->sums, rows->groups * (GF16_VECTORS * sizeof *rows->sums));
+}
+
+void mqavr_mayo_column(const mayo_rows *rows, uint8_t scalars[MAYO_K], uint8_t column)
+{
+    const uint8_t *code = rows->codes + column * GF16_VECTORS, page = rows->first_page;
+
+    for (uint8_t i = 0, lane = 0; i < MAYO_K; i++) {
+        *scalars++ = *code++ - page;
+        if (++lane == GF16_VECTORS) {
+            lane = 0;
+            code += (rows->columns - 1) * GF16_VECTORS;
+        }
+    }
+}
+
+void mqavr_mayo_multiply(const mayo_rows *rows, const uint8_t *words, uint8_t column, uint8_t count)
+{
+    const uint8_t *codes = rows->codes + column * GF16_VECTORS;
+    mayo_sum *sums = rows->sums;
+
+    for (uint8_t left = rows->groups; left > 0; left--) {
+#if MAYO_SRAM_PRODUCTS && !MAYO_COMPACT_VERIFIER
+        if (!MQAVR_CAN_SIGN || rows->products_in_sram)
+            mqavr_gf16_dot_sram(*sums, words, codes, count);
+        else
+#endif
+            mqavr_gf16_dot(*sums, words, codes, count);
+        sums += GF16_VECTORS;
+        codes += rows->columns * GF16_VECTORS;
+    }
+}
+
+/* Has the given words fetched, if any, and meanwhile works off the chunk that waits. */
+static const uint8_t *exchange(mayo_rows *rows, uint16_t index, uint8_t count)
+{
+    uint8_t *buffer = rows->free_buffer;
+    const uint8_t *words = buffer;
+
+    rows->free_buffer = rows->busy_buffer;
+    rows->busy_buffer = buffer;
+    mqavr_draw_finish();
+    if (count > 0 && index < rows->drawn_words) {
+        words = mqavr_mayo_draw(buffer, index, count);
+    } else if (count > 0) {
+        uint32_t offset = (uint32_t)(index - rows->drawn_words) * GF16_WORD_BYTES;
+        mqavr_gf16_load_words(buffer, rows->stored + offset, count, 0);
+    }
+    if (rows->waiting.count > 0) {
+        mqavr_mayo_multiply(rows, rows->waiting.words, rows->waiting.column, rows->waiting.count);
+        if (rows->after_chunk != NULL)
+            rows->after_chunk(rows);
+        rows->waiting.count = 0;
+    }
+    mqavr_keep_alive();
+    return words;
+}
+
+/* Chunks of about equal length, since a long one cannot be drawn behind a short one. */
+static uint8_t next_length(const mayo_rows *rows, uint16_t index, uint8_t left)
+{
+    uint8_t length = left;
+
+    if (left > rows->chunk_words) {
+        uint8_t chunks = (uint8_t)(left - 1) / rows->chunk_words + 1;
+
+        length = ((uint8_t)(left - 1) / chunks | 3) + 1;
+        if (length > rows->chunk_words)
+            length = rows->chunk_words;
+    }
+    if (index < rows->drawn_words && rows->drawn_words - index < length)
+        length = rows->drawn_words - index;
+    return length;
+}
+
+void mqavr_mayo_add_run(mayo_rows *rows, uint16_t index, uint8_t row, uint8_t column, uint8_t count)
+{
+    while (count > 0) {
+        uint8_t length = next_length(rows, index, count);
+        const uint8_t *words = exchange(rows, index, length);
+
+        rows->waiting = (mayo_chunk){words, row, column, length};
+        index += length;
+        column += length;
+        count -= length;
+    }
+}
+
+void mqavr_mayo_add_words(mayo_rows *rows, mayo_sum *sums, uint16_t index, uint8_t count)
+{
+    const uint8_t *word = exchange(rows, index, count);
+
+    mqavr_draw_finish();
+    for (; count > 0; count--, word += GF16_WORD_BYTES)
+        mqavr_gf16_add_shifted(*sums++, word, GF16_WORD_BYTES, 0);
+}
+
+void mqavr_mayo_flush(mayo_rows *rows)
+{
+    exchange(rows, 0, 0);
+}

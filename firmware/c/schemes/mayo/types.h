@@ -1,0 +1,105 @@
+/* MAYO: the types behind mqavr.h. */
+#ifndef MQAVR_MAYO_TYPES_H
+#define MQAVR_MAYO_TYPES_H
+
+#include "core/hash/message.h"
+#include "kernels/gf16.h"
+
+/* The assembly permutation wipes its own stack. */
+#define MQ_SIGN_STACK_BYTES (MQAVR_PORTABLE ? 440 : 200)
+
+#define MAYO_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* mqavr_gf16_dot takes whole groups of vectors. */
+#define MAYO_GROUPS(vectors) (((vectors) + GF16_VECTORS - 1) / GF16_VECTORS)
+#define MAYO_SLOTS(vectors) (MAYO_GROUPS(vectors) * GF16_VECTORS)
+
+/* Room for the whole AES blocks that hold so many words. */
+#define MAYO_SLACK_BYTES (GF16_WORD_BYTES % 16 ? 30 : 0)
+#define MAYO_CHUNK_BYTES(words) ((words) * GF16_WORD_BYTES + MAYO_SLACK_BYTES)
+
+/* A sum of words times powers of z, before it is reduced to a word. */
+#define MAYO_PAIRS MAYO_TRIANGLE(MAYO_K)
+#define MAYO_WHIP_BYTES (GF16_WORD_BYTES + MAYO_PAIRS / 2 + 1)
+
+typedef uint8_t mayo_sum[GF16_SUM_BYTES];
+
+/* What the digest and the salt ask of a signature. */
+typedef struct {
+    uint8_t word[GF16_WORD_BYTES];
+    uint8_t key[16], iv[16]; /* of the linear term's stream */
+} mayo_target;
+
+typedef struct {
+    shake256 hash;
+    mayo_target target;
+} mayo_hashing;
+
+/* The quadratic map at k vectors, on its way; form.c explains. */
+typedef struct {
+    uint8_t whips[2][MAYO_WHIP_BYTES];
+    mayo_sum squares[MAYO_K];
+    gf16_pair pairs[MAYO_PAIRS];
+} mayo_form;
+
+#if MAYO_COMPACT_VERIFIER
+
+typedef union {
+    mayo_hashing hashing;
+    struct {
+        mayo_sum sums[MAYO_K];
+        uint8_t whips[4][MAYO_WHIP_BYTES];
+    };
+} mqavr_verify_workspace;
+
+#else
+
+typedef struct {
+    uint8_t codes[MAYO_SLOTS(MAYO_K) * MAYO_N];
+    mayo_sum sums[1 + MAYO_SLOTS(MAYO_K)];
+    mayo_form form;
+    union {
+        mayo_hashing hashing;
+        uint8_t buffers[2 * MAYO_CHUNK_BYTES(MAYO_VERIFY_CHUNK_WORDS)];
+    };
+#if MAYO_SRAM_PRODUCTS
+    uint8_t products[GF16_TABLE_BYTES + 255]; /* from the first whole page on */
+#endif
+} mqavr_verify_workspace;
+
+#endif
+
+#if MQAVR_CAN_SIGN
+
+#define MAYO_COLUMNS (MAYO_K * MAYO_O)
+#define MAYO_SIGN_SLOTS MAYO_SLOTS(MAYO_MAX(MAYO_K, MAYO_O))
+
+/* The secret seed, expanded. Flash data begins with these bytes. */
+typedef struct {
+    uint8_t public_seed[MAYO_PUBLIC_SEED_BYTES];
+    uint8_t columns[MAYO_O][MAYO_VINEGAR_BYTES]; /* of O */
+} mayo_oil;
+
+typedef struct {
+    mayo_oil oil;
+    uint8_t free_values[(MAYO_COLUMNS + 1) / 2];
+    uint8_t codes[MAYO_SIGN_SLOTS * MAYO_V];
+    mayo_sum sums[1 + MAYO_SIGN_SLOTS];
+    union {
+        struct {
+            mayo_form form;
+            uint8_t beside_form[2 * MAYO_CHUNK_BYTES(MAYO_SEED_CHUNK_WORDS)];
+        };
+        /* While the form is not in use. Each half holds a row of P2. */
+        uint8_t buffers[MAYO_MAX(2 * MAYO_CHUNK_BYTES(MAYO_O),
+                                 sizeof(mayo_form) + 2 * MAYO_CHUNK_BYTES(MAYO_SEED_CHUNK_WORDS))];
+    };
+    union {
+        mayo_hashing hashing;
+        /* The system's columns and then its right-hand side; or P3. */
+        mayo_sum system[MAYO_MAX(MAYO_COLUMNS + 1, MAYO_TRIANGLE(MAYO_O))];
+    };
+} mqavr_sign_workspace;
+
+#endif
+#endif

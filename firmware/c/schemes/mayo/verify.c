@@ -1,0 +1,71 @@
+/* Verification: evaluate the equation at the signature, and see whether the target cancels. */
+#include <avr/pgmspace.h>
+
+#include "kernels/gf.h"
+#include "kernels/gf16_draw.h"
+#include "schemes/mayo/form.h"
+
+static void finish_row(const mayo_rows *rows)
+{
+    if (mayo_row_is_done(rows))
+        mqavr_mayo_form_add_row(rows->context, rows);
+}
+
+static void add_public_map(mayo_rows *rows)
+{
+    uint16_t p1 = 0, p2 = MAYO_P2_START, p3 = MAYO_P3_START;
+
+    for (uint8_t row = 0; row < MAYO_V; row++) {
+        mqavr_mayo_add_run(rows, p1, row, row, MAYO_V - row);
+        mqavr_mayo_add_run(rows, p2, row, MAYO_V, MAYO_O);
+        p1 += MAYO_V - row;
+        p2 += MAYO_O;
+    }
+    for (uint8_t row = MAYO_V; row < MAYO_N; row++) {
+        mqavr_mayo_add_run(rows, p3, row, row, MAYO_N - row);
+        p3 += MAYO_N - row;
+    }
+    mqavr_mayo_flush(rows);
+}
+
+mqavr_status mqavr_scheme_verify(const uint8_t *signature, const mq_message *message,
+                                 mqavr_flash_address public_key, const mqavr_reader *reader,
+                                 mqavr_verify_workspace *workspace)
+{
+    uint8_t public_seed[MAYO_PUBLIC_SEED_BYTES];
+    mayo_rows rows = {.sums = workspace->sums + 1,
+                      .codes = workspace->codes,
+                      .columns = MAYO_N,
+                      .drawn_words = MAYO_ALL_DRAWN,
+                      .context = &workspace->form};
+
+    (void)reader;
+#if MAYO_SRAM_PRODUCTS
+    uint8_t *products = workspace->products + (uint8_t)-(uintptr_t)workspace->products;
+
+    mqavr_gf16_load_words(products, (uintptr_t)mqavr_gf16_products,
+                          GF16_TABLE_BYTES / GF16_WORD_BYTES, 0);
+    memcpy_P(products + GF16_TABLE_BYTES - GF16_WORD_BYTES,
+             mqavr_gf16_products + GF16_TABLE_BYTES - GF16_WORD_BYTES, GF16_WORD_BYTES);
+    rows.products_in_sram = true;
+    rows.first_page = gf16_first_page(products);
+#else
+    rows.first_page = gf16_first_page(mqavr_gf16_products);
+#endif
+    mqavr_mayo_set_vectors(&rows, signature, MAYO_K, MAYO_VECTOR_BYTES);
+    mqavr_mayo_target(&workspace->hashing, message->digest, message->salt);
+    mqavr_mayo_form_open(&workspace->form, &workspace->hashing.target);
+
+    mayo_use_buffers(&rows, workspace->buffers, sizeof workspace->buffers);
+    mqavr_mayo_add_run(&rows, 0, 0, 0, MAYO_N);
+    mqavr_mayo_flush(&rows);
+    mqavr_mayo_form_add_linear(&workspace->form, &rows);
+
+    mqavr_flash_take(public_seed, sizeof public_seed, &public_key);
+    mqavr_draw_open(public_seed, NULL);
+    rows.drawn_words = MAYO_P3_START - MAYO_VERIFY_CACHED_WORDS;
+    rows.stored = public_key;
+    rows.after_chunk = finish_row;
+    add_public_map(&rows);
+    return mqavr_mayo_verdict(mqavr_mayo_form_close(&workspace->form));
+}
