@@ -12,6 +12,7 @@ from mqavr.schemes.base import Scheme
 from mqavr.schemes.dualmodems import LEVELS, DualMode, InnerMode
 from mqavr.schemes.entts import EnTts
 from mqavr.schemes.hashes import DaviesMeyer, MessageHash, Shake256
+from mqavr.schemes.mayo import Mayo, Parameters
 from mqavr.schemes.mq_sign import MqSign
 from mqavr.schemes.mqq import MqqSig
 from mqavr.schemes.nist_uov import NistUov
@@ -39,6 +40,7 @@ class ParameterSet:
 
 
 _CANDIDATE = "NIST level {}; a candidate, not yet a standard"
+_MAYO_CLAIM = "NIST level {}, as its authors claim (Beullens et al. 2026); not yet a standard"
 _ROUND_2 = "below NIST level {} (Furue and Ikematsu 2026)"
 _INTERSECTION = "claimed 2^{}; the intersection attack costs 2^{} (Beullens 2020)"
 _RAINBOW = "broken: key recovery far below the claimed level (Beullens 2022)"
@@ -65,6 +67,14 @@ _NIST_UOV: tuple[tuple[str, Field, int, int, Status, str], ...] = (
     ("uov-is-r2",  GF16,  160, 64, "recommended", _CANDIDATE.format(1)),
     ("uov-iii-r2", GF256, 184, 72, "research",    _ROUND_2.format(3)),
     ("uov-v-r2",   GF256, 244, 96, "research",    _ROUND_2.format(5)),
+)
+
+_MAYO = (
+    # name     level          n    m    o   k   seed digest  z^m from z^0 up
+    ("mayo-1", 1, Parameters(88,  80,  8,  10, 24,  32,     (2, 0, 4, 2))),
+    ("mayo-2", 1, Parameters(86,  64,  13, 5,  24,  32,     (8, 0, 2, 8))),
+    ("mayo-3", 3, Parameters(118, 108, 10, 11, 32,  48,     (8, 0, 1, 7))),
+    ("mayo-5", 5, Parameters(154, 142, 12, 12, 40,  64,     (4, 0, 8, 1))),
 )
 
 # The names hold the parameters, and each set has a twin NAME-seed. A hash of 128 bits suits only
@@ -149,6 +159,10 @@ def _listed_sets() -> list[ParameterSet]:
     rows = [
         ParameterSet(NistUov(name, field, n, m), security, status)
         for name, field, n, m, status, security in _NIST_UOV
+    ]
+    rows += [
+        ParameterSet(Mayo(name, parameters), _MAYO_CLAIM.format(level), "recommended")
+        for name, level, parameters in _MAYO
     ]
     for name, hashing, security in _CZYPEK_HEYSE_THOMAE:
         rows += [_row(name, security, hashing), _row(f"{name}-seed", security, hashing)]

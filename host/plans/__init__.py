@@ -8,6 +8,7 @@ from mqavr.plans.base import DeviceSecret, Macros, Plan
 from mqavr.plans.entts import EnTtsPlan
 from mqavr.plans.gf2 import DualModePlan, InnerModePlan, MqqPlan
 from mqavr.plans.layers import RainbowPlan, UovPlan
+from mqavr.plans.mayo import MayoPlan
 from mqavr.plans.mq_sign import MqSignPlan
 from mqavr.plans.nist_uov import NistUovPlan
 from mqavr.plans.options import DEFAULT_OPTIONS, BuildOptions
@@ -16,6 +17,7 @@ from mqavr.plans.uov01 import Uov01Plan
 from mqavr.schemes.base import Scheme
 from mqavr.schemes.dualmodems import DualMode, InnerMode
 from mqavr.schemes.entts import EnTts
+from mqavr.schemes.mayo import Mayo
 from mqavr.schemes.mq_sign import MqSign
 from mqavr.schemes.mqq import MqqSig
 from mqavr.schemes.nist_uov import NistUov
@@ -28,6 +30,7 @@ __all__ = ["DEFAULT_OPTIONS", "BuildOptions", "DeviceSecret", "Macros", "Plan", 
 
 _PLANS: dict[type[Scheme], Callable[[Any, Chip, BuildOptions], Plan]] = {
     NistUov: NistUovPlan,
+    Mayo: MayoPlan,
     Uov: UovPlan,
     Uov01: Uov01Plan,
     Rainbow: RainbowPlan,
