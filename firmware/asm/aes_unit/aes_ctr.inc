@@ -75,15 +75,8 @@
     /* Resume inside the block, by a return so that Z stays free. */
     ldi r24, (.Lrefill - .Lblock) / 32
     mul r24, r25
-    ldi r24, pm_lo8(.Lrefill)
-    ldi r25, pm_hi8(.Lrefill)
-    sub r24, r0
-    sbc r25, r1
+    PUSH_ADDRESS_BEFORE .Lrefill, r0, r1, r24
     clr zero
-    push r24
-    push r25
-    ldi r24, pm_hh8(.Lrefill)
-    push r24
     CTR_LOAD_COUNTER
     rjmp .Lbegin_entry
 
@@ -117,9 +110,7 @@
     ret
 
 .Lall_done:
-    .rept 3
-    pop left
-    .endr
+    DROP_RETURN_ADDRESS left
     CTR_STORE_COUNTER
     AES_POINT_Z mqavr_aes_stream + STREAM_BLOCK
     EACH 2, 16, STORE, Z+

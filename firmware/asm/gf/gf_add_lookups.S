@@ -20,7 +20,7 @@ BEGIN_KERNEL mqavr_gf_add_lookups
     ld total, Y
     mov XH, first_page
 .Llookup:
-    elpm XL, Z+
+    READ_FLASH XL, Z+
     ld r0, X
     eor total, r0
     inc XH

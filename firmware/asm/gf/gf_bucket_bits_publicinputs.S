@@ -29,7 +29,7 @@ BEGIN_KERNEL mqavr_gf_bucket_bits_publicinputs
     .if .Llane
     inc XH
     .endif
-    elpm bits, Z+
+    READ_FLASH bits, Z+
     ld r0, X
     eor r0, bits
     st X, r0
@@ -43,7 +43,7 @@ BEGIN_KERNEL mqavr_gf_bucket_bits_publicinputs
     cpc r17, YH
     brlo .Ldone
     .rept GF_BUCKET_LANES
-    elpm bits, Z+
+    READ_FLASH bits, Z+
     .endr
     rjmp .Lnext
 .Ldone:

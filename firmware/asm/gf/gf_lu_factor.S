@@ -81,7 +81,7 @@
     st Y+, r0
 .endm
 
-BEGIN_KERNEL mqavr_gf_lu_factor
+BEGIN_LOW_KERNEL mqavr_gf_lu_factor
     SAVE_REGISTERS
     movw pivots, r20
     mov size, r22
@@ -159,7 +159,7 @@ BEGIN_KERNEL mqavr_gf_lu_factor
     sbc ZH, zero
     ldi previous, lo8(-(mqavr_gf_exp + 1))
     ldi r23, hi8(-(mqavr_gf_exp + 1))
-    ijmp
+    JUMP_TO_Z
     EACH 0, STRIP_WIDTH, LOAD_DIFFERENCE
 .Lloaded:
     mov r24, advance
@@ -189,7 +189,7 @@ BEGIN_KERNEL mqavr_gf_lu_factor
     ld r24, Z
     WIDEN_SCALAR r24, r25
     movw ZL, entry
-    ijmp
+    JUMP_TO_Z
 .Lwhole_strip:
     ld ZL, Z
     WIDEN_SCALAR ZL, ZH

@@ -6,7 +6,7 @@
 #include "gf/gf_madd.inc"
 
 .macro FETCH
-    elpm XL, Z+
+    READ_FLASH XL, Z+
 .endm
 
 /* Strips follow one another in flash, so Z never has to jump. */

@@ -40,7 +40,7 @@ BEGIN_KERNEL mqavr_gf_madd_flash
     movw YL, sum
     mov left, strip
 .Lcoefficient:
-    elpm XL, Z+
+    READ_FLASH XL, Z+
     FOLD XL, scalar
     ld XL, X
     ld r1, Y

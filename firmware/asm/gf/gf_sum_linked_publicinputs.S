@@ -23,7 +23,7 @@
 .lcomm strip_bank, 1
 
 .macro ADD_COEFFICIENT sum
-    elpm r0, Z+
+    READ_FLASH r0, Z+
     eor \sum, r0
 .endm
 
@@ -117,7 +117,7 @@
     lds r0, strip_bank
     eor r1, r1
     adc r0, r1
-    out RAMPZ_IO, r0
+    SET_FLASH_BANK r0
     rjmp .Lread\width
 
 .Lentry\width:
@@ -127,7 +127,7 @@
     brts .Lchoose_bank\width
 .Lread\width:
     EACH 2, \width - 1, ADD_COEFFICIENT
-    elpm r0, Z /* no increment, which might carry into RAMPZ */
+    READ_FLASH r0, Z /* no increment, which might carry into RAMPZ */
     eor 1 + \width, r0
     ld r0, X+
     ld XH, X
@@ -178,7 +178,7 @@ BEGIN_KERNEL mqavr_gf_sum_linked_publicinputs
     sts STRIP_LOW, r14
     sts STRIP_HIGH, r15
     sts strip_bank, r16
-    out RAMPZ_IO, r16
+    SET_FLASH_BANK r16
     movw base, r14
     movw XL, r20
 
@@ -197,7 +197,7 @@ BEGIN_KERNEL mqavr_gf_sum_linked_publicinputs
     EACH_WIDTH GF_SUM_WIDTHS, STRIP
 .Ldone:
     clr zero
-    out RAMPZ_IO, zero
+    SET_FLASH_BANK zero
     RESTORE_REGISTERS
     ret
 END_KERNEL mqavr_gf_sum_linked_publicinputs
