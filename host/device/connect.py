@@ -70,7 +70,8 @@ def open_device(
                     "a new simulator holds no key and no set; start one with: mqavr sim SET, "
                     "and name its port with --target"
                 )
-            simulator = stack.enter_context(Simulator(build_firmware(plan, baud=baud)))
+            elf = build_firmware(plan, baud=baud)
+            simulator = stack.enter_context(Simulator(elf, chip=plan.chip))
             target, timing = simulator.port, _SIMULATOR_TIMING
         elif target == "auto":
             target = find_port()
