@@ -116,7 +116,7 @@ include c/hal/hal.mk
 
 APP_SOURCES := $(sort $(wildcard c/app/*.c) $(HAL_SOURCES))
 APP_OBJECTS := $(foreach file,$(APP_SOURCES),$(call object,$(file)))
-APP_CFLAGS := -mcall-prologues -fno-tree-switch-conversion $(HAL_CFLAGS) $(APP_FLAGS)
+APP_CFLAGS := -mrelax -mcall-prologues -fno-tree-switch-conversion $(HAL_CFLAGS) $(APP_FLAGS)
 $(APP_OBJECTS): OWN_CFLAGS = $(APP_CFLAGS)
 $(foreach file,$(APP_SOURCES),$(eval $(call compile,$(file),$(BUILD)/app_flags)))
 
