@@ -54,6 +54,10 @@ class Plan(ABC):
     offers_hardened: bool = False
     offers_compact: bool = False
     offers_cache: bool = False
+    offers_check_key: bool = False
+
+    sign_check_bytes: int = 0
+    """The check key with which hardened signing tests its result. With none, it signs twice."""
 
     def __init__(self, scheme: Scheme, chip: Chip, options: BuildOptions) -> None:
         self.scheme = scheme
@@ -85,6 +89,10 @@ class Plan(ABC):
 
     def _lay_out_secret(self, secret: bytes) -> DeviceSecret:
         raise NotImplementedError
+
+    def sign_check_key(self, secret: bytes) -> bytes:
+        """`sign_check_bytes` for `mqavr_scheme_check`. They are no part of `device_secret`."""
+        return b""
 
     @abstractmethod
     def device_public(self, public: bytes) -> bytes:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from mqavr.chips import CHIPS
 from mqavr.errors import InputError
+from mqavr.schemes.check_key import require_user_bits
 from mqavr.sets import SETS
 
 if TYPE_CHECKING:
@@ -43,6 +44,13 @@ def check_options(plan: "Plan") -> None:
             f"{plan.name} has no compact build on the {plan.chip.title}; it is for sets whose "
             "public key is dense and lies in flash, such as uov-ip"
         )
+    if options.check_bits and not plan.offers_check_key:
+        raise InputError(
+            f"{plan.name} has no check key; it is for sets whose public key is one dense map, "
+            "such as uov-ip"
+        )
+    if options.check_bits:
+        require_user_bits(options.check_bits)
     if options.cache and not plan.offers_cache:
         raise InputError(
             f"{plan.name} has no key cache on the {plan.chip.title}; it is for sets that expand "
