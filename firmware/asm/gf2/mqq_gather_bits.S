@@ -39,11 +39,11 @@ BEGIN_KERNEL mqavr_mqq_gather_bits
     push r29
     movw r28, permuted
     movw r30, permutations
-    out RAMPZ_IO, permutations_bank
+    SET_FLASH_BANK permutations_bank
     ldi remaining, 2 * MQQ_BITS / 8
 .Lgather_byte:
     .rept 8
-        elpm r26, Z+
+        READ_FLASH r26, Z+
         mov r27, r17
         add r26, spread
         adc r27, zero
@@ -55,7 +55,7 @@ BEGIN_KERNEL mqavr_mqq_gather_bits
     dec remaining
     brne .Lgather_byte
 
-    out RAMPZ_IO, zero
+    SET_FLASH_BANK zero
     pop r29
     pop r28
     ret
