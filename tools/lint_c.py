@@ -8,8 +8,10 @@ from pathlib import Path
 
 from mqavr.boards import DEFAULT_BOARD
 from mqavr.build import FIRMWARE, build_library, compiler_flags, library_sources
+from mqavr.chips import CHIPS
 from mqavr.parallel import for_each_set
 from mqavr.plans import plan_for
+from mqavr.simulator.process import definitions, sources
 from tools.markdown import ROOT
 
 # Together these use every file of the firmware.
@@ -32,9 +34,11 @@ _CPPCHECK = (
 def findings(job: str) -> str:
     if job == _HOST:
         # cppcheck takes the address of a label, &&name, for a Boolean.
-        flags = [f"-I{ROOT / 'sim'}", "-D_GNU_SOURCE", "--suppress=assignBoolToPointer:*/core.c"]
+        flags = [f"-I{ROOT / 'sim'}", "--suppress=assignBoolToPointer:*/core.c"]
         native = (_check(_NATIVE_MODULES[path.name], [path]) for path in ROOT.glob("host/**/*.c"))
-        return "".join([_check(flags, list(ROOT.glob("sim/**/*.c"))), *native])
+        chips = {chip.family: chip for chip in CHIPS.values()}.values()
+        simulators = (_check([*flags, *definitions(chip)], sources(chip)) for chip in chips)
+        return "".join([*simulators, *native])
     plan = plan_for(job).but(portable=True, hardened=job == "uov-ip", compact=job == "uov-21-28")
     files = [path for path in library_sources(plan) if path.suffix == ".c"]
     if job in _APPLICATION_SETS:

@@ -18,7 +18,7 @@ def library_ram(plan: Plan, signing: bool) -> int:
     signature = scheme.sign(secret.data, [], sample(scheme).salt)
     flags = [f"-DFOOTPRINT_SIGNS={signing:d}", f"-DFOOTPRINT_KEY={key_address}"]
     elf = build_program(plan, [Path(__file__).with_suffix(".c")], flags)
-    with Simulator(elf) as simulator:
+    with Simulator(elf, chip=plan.chip) as simulator:
         simulator.write_sram(simulator.symbol("signature"), signature)
         if signing:
             key = plan.device_secret(secret.data)
