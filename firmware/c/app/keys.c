@@ -1,13 +1,13 @@
 /* Loading, provisioning and erasing keys, and the rules on who may write which slot. */
 #include <string.h>
 
-#include "app/commands.h"
 #include "app/keystore.h"
+#include "app/manage.h"
 #include "app/slots.h"
 #include "hal/crc32.h"
 #include "hal/flash.h"
 
-#define LAST_PAGE 255
+#define LAST_PAGE (FLASH_PAGES - 1)
 
 mqavr_secret_key session_key;
 bool session_has_key;
@@ -16,7 +16,7 @@ bool session_has_key;
  * only the session that provisioned a key may write its data. */
 static bool session_provisioned;
 
-static void forget_session_key(void)
+void keys_forget_session_key(void)
 {
     mqavr_wipe(&session_key, sizeof session_key);
     session_has_key = false;
@@ -25,13 +25,14 @@ static void forget_session_key(void)
 static bool provisioned_key_has_data(void)
 {
     const key_record *record = keystore_record();
-    return record != NULL && record->first_page != 0;
+    return record != NULL && keystore_first_page(record) != 0;
 }
 
 /* By the record, not by the slot's header: the key may be of a set with another flash map. */
 static bool overlaps_provisioned_key(uint8_t kind)
 {
-    return provisioned_key_has_data() && slot_last_page(kind) >= keystore_record()->first_page;
+    return provisioned_key_has_data() &&
+           slot_last_page(kind) >= keystore_first_page(keystore_record());
 }
 
 static bool has_public_key(void)
@@ -42,7 +43,7 @@ static bool has_public_key(void)
 
 void keys_end_session(void)
 {
-    forget_session_key();
+    keys_forget_session_key();
     session_provisioned = false;
     if (SECRET_SLOT_BYTES == 0 || slot_page_is_blank(SESSION_FIRST_PAGE))
         return;
@@ -52,27 +53,33 @@ void keys_end_session(void)
         slot_erase_pages(SESSION_FIRST_PAGE, SESSION_LAST_PAGE);
 }
 
-/* Erases all flash behind the code but the public key, and so whatever an earlier firmware left. */
-static reply_status erase_flash_secrets(void)
+/* Erases all flash behind the code but a key that is kept, and so whatever an earlier firmware
+ * left. */
+static reply_status erase_flash_secrets(bool keep_public_slot)
 {
-    if (!flash_is_writable())
-        return provisioned_key_has_data() ? STATUS_NO_FLASH_WRITER : STATUS_OK;
+    bool has_public = has_public_key();
+
+    if (!flash_is_writable()) {
+        bool secret_stays = provisioned_key_has_data() || (has_public && !keep_public_slot);
+        return secret_stays ? STATUS_NO_FLASH_WRITER : STATUS_OK;
+    }
     if (session_key.flash != 0)
-        forget_session_key();
-    uint8_t last = LAST_PAGE;
-    if (has_public_key()) {
+        keys_forget_session_key();
+    flash_page last = LAST_PAGE;
+    if (has_public && keep_public_slot) {
         if (PUBLIC_LAST_PAGE < LAST_PAGE)
-            slot_erase_pages((uint8_t)(PUBLIC_LAST_PAGE + 1), LAST_PAGE);
+            slot_erase_pages((flash_page)(PUBLIC_LAST_PAGE + 1), LAST_PAGE);
         last = PUBLIC_FIRST_PAGE - 1;
     }
     slot_erase_pages(flash_first_free_page(), last);
     return STATUS_OK;
 }
 
-/* Flash first, so that no data outlives its record after a power cut. */
+/* Flash first, so that no data outlives its record after a power cut. A check key is a secret, and
+ * goes too. */
 NOINLINE reply_status command_erase(void)
 {
-    reply_status status = erase_flash_secrets();
+    reply_status status = erase_flash_secrets(MQAVR_CHECK_BITS == 0);
 
     session_provisioned = false;
     keystore_erase();
@@ -85,6 +92,9 @@ static reply_status open_slot(uint8_t kind)
         return STATUS_SLOT_TAKEN;
     if (!flash_is_writable())
         return STATUS_NO_FLASH_WRITER;
+    /* Each session would cost a write and an erase. */
+    if (FLASH_WEARS && kind == SLOT_SESSION)
+        return STATUS_WEARS_FLASH;
     slot_open(kind);
     return STATUS_OK;
 }
@@ -97,7 +107,7 @@ NOINLINE reply_status command_slot_open(const slot_header *header)
     if (!slot_header_fits(header))
         return STATUS_WRONG_LAYOUT;
     if (kind == SLOT_SESSION)
-        forget_session_key();
+        keys_forget_session_key();
     if (kind == SLOT_PUBLIC)
         slot_forget_check();
     reply_length = sizeof reply.held;
@@ -112,16 +122,19 @@ NOINLINE reply_status command_slot_open(const slot_header *header)
 
 #if MQAVR_CAN_SIGN
 
-static bool flash_use_fits(const seed_request *key)
+static reply_status check_seed(const seed_request *key)
 {
-    return key->uses_flash ? SECRET_SLOT_BYTES > 0 : !SECRET_NEEDS_FLASH;
+    if (key->uses_flash ? SECRET_SLOT_BYTES == 0 : SECRET_NEEDS_FLASH)
+        return STATUS_WRONG_LAYOUT;
+    return keystore_has_seed_of_other_set(key->seed) ? STATUS_SEED_OF_OTHER_SET : STATUS_OK;
 }
 
 NOINLINE reply_status command_load_seed(const seed_request *key)
 {
-    forget_session_key();
-    if (!flash_use_fits(key))
-        return STATUS_WRONG_LAYOUT;
+    keys_forget_session_key();
+    reply_status status = check_seed(key);
+    if (status != STATUS_OK)
+        return status;
     if (key->uses_flash) {
         slot_header header;
         if (!slot_find(&header, SLOT_SESSION) ||
@@ -136,13 +149,14 @@ NOINLINE reply_status command_load_seed(const seed_request *key)
 
 NOINLINE reply_status command_provision(const provision_request *provision)
 {
-    if (!flash_use_fits(&provision->key))
-        return STATUS_WRONG_LAYOUT;
+    reply_status status = check_seed(&provision->key);
+    if (status != STATUS_OK)
+        return status;
     if (keystore_record() != NULL && !provision->replace)
         return STATUS_KEY_EXISTS;
     if (provision->key.uses_flash && !flash_is_writable())
         return STATUS_NO_FLASH_WRITER;
-    reply_status status = erase_flash_secrets();
+    status = erase_flash_secrets(true);
     if (status == STATUS_OK)
         status = keystore_write(provision);
     session_provisioned = status == STATUS_OK && provision->key.uses_flash;

@@ -9,6 +9,8 @@
 #include "hal/eeprom.h"
 
 #define RECORD_FORMAT 1
+/* The nonce, after the end of the seed where that has shortened it. */
+#define EXPANSION_KEY_OFFSET (offsetof(key_record, key_id) - AES_BLOCK_BYTES)
 
 static const key_record *record_at(uint8_t place)
 {
@@ -82,6 +84,18 @@ void keystore_erase(void)
 
 #if MQAVR_CAN_SIGN
 
+bool keystore_has_seed_of_other_set(const uint8_t seed[SEED_BYTES])
+{
+    if (keystore_status() != STATUS_OTHER_SET)
+        return false;
+    const uint8_t *stored = keystore_record()->seed;
+    uint8_t difference = 0;
+
+    for (uint8_t i = 0; i < SEED_BYTES; i++)
+        difference |= stored[i] ^ seed[i];
+    return checksums_match(difference, 0);
+}
+
 reply_status keystore_write(const provision_request *provision)
 {
     if (counter_read() == 0) {
@@ -98,7 +112,9 @@ reply_status keystore_write(const provision_request *provision)
     memcpy(record.nonce, provision->nonce, sizeof record.nonce);
     memcpy(record.key_id, provision->key.key_id, sizeof record.key_id);
     record.set_tag = SET_TAG;
-    record.first_page = provision->key.uses_flash ? PROVISIONED_FIRST_PAGE : 0;
+    uint16_t first_page = provision->key.uses_flash ? PROVISIONED_FIRST_PAGE : 0;
+    record.first_page = (uint8_t)first_page;
+    record.first_page_high = first_page >> 8;
     record.from_file = false;
     record.generation = old == NULL ? 0 : old->generation + 1;
     record.format = RECORD_FORMAT;
@@ -125,7 +141,7 @@ void keystore_expand(uint8_t *output, uint8_t blocks, uint8_t purpose, uint32_t 
         uint8_t random[RANDOM_BYTES];
     } input;
 
-    memcpy(key, keystore_record()->nonce, sizeof key);
+    memcpy(key, (const uint8_t *)keystore_record() + EXPANSION_KEY_OFFSET, sizeof key);
     board_serial_number(input.serial);
     input.counter = counter;
     memcpy(input.random, random, sizeof input.random);

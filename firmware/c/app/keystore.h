@@ -3,28 +3,40 @@
 #ifndef APP_KEYSTORE_H
 #define APP_KEYSTORE_H
 
-#include "app/protocol.h"
+#include "app/slots.h"
 
 #define RECORD_PAGES 3
 #define KEYSTORE_PAGES (2 * RECORD_PAGES)
 
 typedef struct PACKED {
     uint8_t seed[SEED_BYTES];
-    uint8_t nonce[RANDOM_BYTES];
+    /* A longer seed shortens the nonce, so that every set's firmware can read every record. */
+    uint8_t nonce[32 + RANDOM_BYTES - SEED_BYTES];
     uint8_t key_id[KEY_ID_BYTES];
     uint32_t set_tag;
-    uint8_t first_page; /* the key's data takes the flash from here on; 0 for none */
-    uint8_t from_file;
+    uint8_t first_page; /* the low bits; see keystore_first_page */
+    uint8_t from_file : 1;
+    uint8_t first_page_high : 7;
     uint8_t generation;
     uint8_t format;
     uint32_t checksum;
 } key_record;
+
+/* The key's data takes the flash from this page on; 0 for none. */
+static inline flash_page keystore_first_page(const key_record *record)
+{
+    return (flash_page)((uint16_t)record->first_page_high << 8 | record->first_page);
+}
 
 /* The newest whole record, of whichever set, or NULL. */
 const key_record *keystore_record(void);
 
 /* STATUS_OK, STATUS_NO_KEY, STATUS_KEY_DAMAGED or STATUS_OTHER_SET. */
 reply_status keystore_status(void);
+
+/* Whether the stored key has this seed under another set. Two sets may draw the same vinegar from
+ * one seed, and their signatures together then give the key away. */
+bool keystore_has_seed_of_other_set(const uint8_t seed[SEED_BYTES]);
 
 reply_status keystore_write(const provision_request *provision);
 void keystore_erase(void);

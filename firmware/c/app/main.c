@@ -1,5 +1,5 @@
 /* The serial application: signs and verifies on behalf of a host. */
-#include "app/commands.h"
+#include "app/manage.h"
 #include "hal/eeprom.h"
 #include "hal/stopwatch.h"
 #include "hal/uart.h"

@@ -10,9 +10,11 @@
 #include "mqavr.h"
 
 #define PROTOCOL_VERSION 1
+/* Rises with each addition that an older host can ignore. */
+#define PROTOCOL_REVISION 1
 #define PAYLOAD_BYTES 96
 #define KEY_ID_BYTES 8
-#define SEED_BYTES 32
+#define SEED_BYTES MQAVR_SEED_BYTES
 #define RANDOM_BYTES 16
 #define NONCE_BYTES 32
 
@@ -38,6 +40,12 @@ enum {
     COMMAND_DERIVE,
     COMMAND_PROVISION,
     COMMAND_ERASE,
+    COMMAND_BUILD,
+    COMMAND_SELFTEST,
+    COMMAND_SET_RATE,
+    COMMAND_NEW_SEED,
+    COMMAND_PUBLIC_KEY,
+    COMMAND_KEEP_SEED,
 };
 
 typedef uint8_t reply_status;
@@ -62,6 +70,9 @@ enum {
     STATUS_WRONG_STREAM,
     STATUS_SIGN_FAILED,
     STATUS_FAULT,
+    STATUS_SEED_OF_OTHER_SET,
+    STATUS_WEARS_FLASH,
+    STATUS_NO_ENTROPY,
     /* Never sent: the open request is for an outer loop to serve. */
     STATUS_DEFERRED = 0xFF,
 };
@@ -89,8 +100,32 @@ typedef struct PACKED {
     uint8_t hardened;
     uint8_t flash_writable;
     uint32_t baud;
-    char names[NAMES_BYTES];
+    char names[NAMES_BYTES]; /* they never reach the last byte, which holds the revision */
 } hello_reply;
+
+enum {
+    FEATURE_SIGNS = 1,
+    FEATURE_COMPACT = 2,
+    FEATURE_PORTABLE = 4,
+    FEATURE_EXTRAS = 8,
+    FEATURE_SPARES_FLASH = 16,
+    FEATURE_MAKES_KEYS = 32,
+};
+
+#define MOST_RATES 4
+
+typedef struct PACKED __attribute__((may_alias)) {
+    uint32_t chip_signature;
+    uint8_t features;
+    uint8_t check_bits;
+    uint8_t idle_seconds;
+    uint32_t cache;
+    uint32_t secret_slot_bytes;
+    uint32_t public_slot_bytes;
+    uint32_t rates[MOST_RATES]; /* 0 after the last */
+} build_reply;
+
+_Static_assert(sizeof(build_reply) <= sizeof(hello_reply), "the reply has no room");
 
 enum { DATA_NONE, DATA_WHOLE, DATA_DAMAGED };
 
@@ -117,6 +152,12 @@ typedef struct PACKED {
     uint8_t nonce[RANDOM_BYTES];
     uint8_t replace;
 } provision_request;
+
+typedef struct PACKED {
+    uint8_t key_id[KEY_ID_BYTES];
+    uint8_t nonce[RANDOM_BYTES];
+    uint8_t replace;
+} keep_request;
 
 typedef struct PACKED {
     uint8_t random[RANDOM_BYTES];

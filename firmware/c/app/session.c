@@ -1,9 +1,9 @@
 /* The start and the end of a session, and what the device tells about itself. */
 #include <string.h>
 
-#include "app/commands.h"
 #include "app/counter.h"
 #include "app/keystore.h"
+#include "app/manage.h"
 #include "app/slots.h"
 #include "hal/flash.h"
 #include "hal/inbox.h"
@@ -32,6 +32,7 @@ reply_status command_hello(const request *received)
     hello->flash_writable = flash_is_writable();
     hello->baud = BOARD_BAUD;
     board_names(hello->names);
+    hello->names[NAMES_BYTES - 1] = PROTOCOL_REVISION;
     reply_length = sizeof *hello;
     return STATUS_OK;
 }
@@ -47,7 +48,7 @@ NOINLINE reply_status command_info(void)
     if (record != NULL) {
         memcpy(info->key_id, record->key_id, KEY_ID_BYTES);
         info->key_set_tag = record->set_tag;
-        if (record->first_page != 0)
+        if (keystore_first_page(record) != 0)
             info->key_data =
                 slot_is_whole(SLOT_PROVISIONED, record->key_id) ? DATA_WHOLE : DATA_DAMAGED;
     }

@@ -17,14 +17,14 @@ static struct {
     uint32_t written;
 } writer;
 
-uint8_t slot_first_page(uint8_t kind)
+flash_page slot_first_page(uint8_t kind)
 {
     if (kind == SLOT_PUBLIC)
         return PUBLIC_FIRST_PAGE;
     return kind == SLOT_SESSION ? SESSION_FIRST_PAGE : PROVISIONED_FIRST_PAGE;
 }
 
-uint8_t slot_last_page(uint8_t kind)
+flash_page slot_last_page(uint8_t kind)
 {
     if (kind == SLOT_PUBLIC)
         return PUBLIC_LAST_PAGE;
@@ -116,7 +116,7 @@ void slot_forget_check(void)
     public_is_checked = false;
 }
 
-bool slot_page_is_blank(uint8_t page)
+bool slot_page_is_blank(flash_page page)
 {
     uint8_t piece[PIECE_BYTES];
     uint8_t all = 0xFF;
@@ -130,9 +130,9 @@ bool slot_page_is_blank(uint8_t page)
 }
 
 /* Downwards: the header goes first, and a blank first page shows that the job was finished. */
-void slot_erase_pages(uint8_t first, uint8_t last)
+void slot_erase_pages(flash_page first, flash_page last)
 {
-    for (uint8_t page = last; page >= first; page--) {
+    for (flash_page page = last; page >= first; page--) {
         if (!slot_page_is_blank(page))
             flash_erase_page(page);
     }
@@ -161,7 +161,7 @@ static void put(uint8_t byte)
         flash_load_word(offset - 1, (uint16_t)byte << 8 | writer.low_byte);
     writer.low_byte = offset % 2 == 0 ? byte : 0;
     if (offset == FLASH_PAGE_BYTES - 1)
-        flash_write_page(slot_first_page(writer.kind) + (uint8_t)(position / FLASH_PAGE_BYTES));
+        flash_write_page(slot_first_page(writer.kind) + (flash_page)(position / FLASH_PAGE_BYTES));
 }
 
 static void pad_to(uint16_t offset)

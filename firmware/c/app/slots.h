@@ -7,14 +7,21 @@
 
 #include "config/flash_map.h"
 #include "app/protocol.h"
+#include "hal/flash.h"
+
+#ifndef FLASH_PAGES
+#define FLASH_PAGES 256
+#define FLASH_WEARS 0
+typedef uint8_t flash_page;
+#endif
 
 #define SECRET_SLOT_BYTES (MQAVR_CAN_SIGN ? MQAVR_SECRET_FLASH_BYTES : 0)
 #define PUBLIC_SLOT_BYTES (MQAVR_KEY_STREAMED ? 32 : MQAVR_PUBLIC_BYTES)
 #define SECRET_NEEDS_FLASH (SECRET_SLOT_BYTES > 0 && !MQAVR_CAN_DERIVE)
 
 uint32_t slot_address(uint8_t kind);
-uint8_t slot_first_page(uint8_t kind);
-uint8_t slot_last_page(uint8_t kind);
+flash_page slot_first_page(uint8_t kind);
+flash_page slot_last_page(uint8_t kind);
 
 /* The header for this firmware's slot, with a zero checksum. */
 void slot_describe(slot_header *header, uint8_t kind, const uint8_t key_id[KEY_ID_BYTES]);
@@ -39,8 +46,8 @@ reply_status slot_close(const slot_header *header);
 void slot_abandon(void);
 
 /* Erases the pages that hold something, from `last` down to `first`. */
-void slot_erase_pages(uint8_t first, uint8_t last);
-bool slot_page_is_blank(uint8_t page);
+void slot_erase_pages(flash_page first, flash_page last);
+bool slot_page_is_blank(flash_page page);
 
 /* Reveals only whether two checksums of secret data are equal. */
 bool checksums_match(uint32_t left, uint32_t right);

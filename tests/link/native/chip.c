@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/flash_map.h"
 #include "hal/board.h"
 #include "hal/crc32.h"
 #include "hal/eeprom.h"

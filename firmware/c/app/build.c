@@ -1,0 +1,32 @@
+/* Tells the host how this firmware was built, so that it can lay keys out to match. */
+#include "app/manage.h"
+#include "app/slots.h"
+
+/* The host passes both. Under make alone there is no cache, and the compiler knows the chip. */
+#ifndef APP_CACHE
+#define APP_CACHE 0
+#endif
+#ifndef APP_CHIP_SIGNATURE
+#include <avr/io.h>
+#define APP_CHIP_SIGNATURE (SIGNATURE_0 * 0x10000UL + SIGNATURE_1 * 0x100UL + SIGNATURE_2)
+#endif
+
+#define FEATURE_IF(condition, feature) ((condition) ? (feature) : 0)
+
+reply_status command_build(void)
+{
+    build_reply *build = (build_reply *)&reply;
+
+    build->chip_signature = APP_CHIP_SIGNATURE;
+    build->features = FEATURE_IF(MQAVR_CAN_SIGN, FEATURE_SIGNS) |
+                      FEATURE_IF(MQAVR_COMPACT, FEATURE_COMPACT) |
+                      FEATURE_IF(MQAVR_PORTABLE, FEATURE_PORTABLE) |
+                      FEATURE_IF(APP_EXTRAS, FEATURE_EXTRAS) |
+                      FEATURE_IF(FLASH_WEARS, FEATURE_SPARES_FLASH);
+    build->check_bits = MQAVR_CHECK_BITS;
+    build->cache = APP_CACHE;
+    build->secret_slot_bytes = SECRET_SLOT_BYTES;
+    build->public_slot_bytes = PUBLIC_SLOT_BYTES;
+    reply_length = sizeof *build;
+    return STATUS_OK;
+}

@@ -1,0 +1,79 @@
+/* Checks the length of a request about sessions or keys, and hands it to its handler. */
+#include "app/manage.h"
+
+#include "app/slots.h"
+
+#define ANY_LENGTH 0xFF
+
+static uint8_t expected_length(uint8_t command)
+{
+    switch (command) {
+    case COMMAND_BYE:
+    case COMMAND_INFO:
+    case COMMAND_ERASE:
+    case COMMAND_BUILD:
+        return 0;
+    case COMMAND_LOAD_SEED:
+        return sizeof(seed_request);
+    case COMMAND_SLOT_OPEN:
+    case COMMAND_SLOT_CLOSE:
+        return sizeof(slot_header);
+    case COMMAND_DERIVE:
+        return 1 + KEY_ID_BYTES;
+    case COMMAND_PROVISION:
+        return sizeof(provision_request);
+    default:
+        return ANY_LENGTH;
+    }
+}
+
+__attribute__((weak)) reply_status command_selftest(const request *received)
+{
+    (void)received;
+    return STATUS_UNSUPPORTED;
+}
+
+reply_status command_manage(const request *received)
+{
+    const void *payload = received->payload;
+    uint8_t length = payload_length(received);
+    uint8_t expected = expected_length(received->command);
+
+    if (expected != ANY_LENGTH && expected != length)
+        return STATUS_BAD_REQUEST;
+    switch (received->command) {
+    case COMMAND_HELLO:
+        return command_hello(received);
+    case COMMAND_BYE:
+        session_end();
+        return STATUS_OK;
+    case COMMAND_INFO:
+        return command_info();
+    case COMMAND_BUILD:
+        return command_build();
+    case COMMAND_SLOT_OPEN:
+        return command_slot_open(payload);
+    case COMMAND_SLOT_WRITE:
+        return slot_write(payload, length);
+    case COMMAND_SLOT_CLOSE:
+        return slot_close(payload);
+    case COMMAND_ERASE:
+        return command_erase();
+#if MQAVR_CAN_SIGN
+    case COMMAND_LOAD_SEED:
+        return command_load_seed(payload);
+    case COMMAND_PROVISION:
+        return command_provision(payload);
+#endif
+#if MQAVR_CAN_DERIVE
+    case COMMAND_DERIVE:
+        return command_derive(received->payload[0], received->payload + 1);
+#endif
+#if APP_EXTRAS
+    case COMMAND_SELFTEST:
+        return command_selftest(received);
+#endif
+    default:
+        return STATUS_UNSUPPORTED;
+    }
+}
