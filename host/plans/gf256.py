@@ -3,7 +3,8 @@
 from abc import abstractmethod
 
 from mqavr.chips import Chip
-from mqavr.plans.base import DeviceSecret, Macros, Plan
+from mqavr.plans.base import DeviceSecret, Macros
+from mqavr.plans.check_keys import CheckedMap, ChecksSignatures
 from mqavr.plans.hashes import hash_parameters, message_bytes
 from mqavr.plans.options import BuildOptions
 from mqavr.plans.public_map import LinkedMap, PublicMap, dense_map
@@ -14,8 +15,9 @@ KEY_COPY_BYTES = SEED_BYTES + 4
 """Each signer's workspace starts with a `mqavr_secret_key`."""
 
 
-class Gf256Plan(Plan):
+class Gf256Plan(ChecksSignatures):
     scheme: Gf256Scheme
+    offers_check_key = True
 
     def __init__(self, scheme: Gf256Scheme, chip: Chip, options: BuildOptions) -> None:
         super().__init__(scheme, chip, options)
@@ -26,10 +28,9 @@ class Gf256Plan(Plan):
         self.public_streamed = public_map.streamed
         self.verify_workspace_bytes = public_map.ram
         self.offers_hardened = not public_map.streamed
-        if isinstance(public_map, LinkedMap):
-            self.offers_compact = True
-            if options.compact:
-                self.verify_workspace_bytes = public_map.compact_ram
+        self.offers_compact = isinstance(public_map, LinkedMap | CheckedMap)
+        if isinstance(public_map, LinkedMap) and options.compact:
+            self.verify_workspace_bytes = public_map.compact_ram
 
     @abstractmethod
     def _sizes(self) -> Macros:
@@ -41,15 +42,16 @@ class Gf256Plan(Plan):
 
     def _public_map(self) -> PublicMap:
         scheme = self.scheme
-        return dense_map(
-            scheme.map_variables, scheme.equations, self.room, self.ram_beside_workspace
-        )
+        shape, beside = (scheme.map_variables, scheme.equations), self.ram_beside_workspace
+        if self.options.check_bits:
+            return CheckedMap(*shape, self, beside)
+        return dense_map(*shape, self.room, beside)
 
     def parameters(self) -> Macros:
         return {**self._sizes(), **hash_parameters(self.scheme.hash)}
 
     def choices(self) -> Macros:
-        return self.public_map.choices()
+        return {**self.public_map.choices(), **self._sign_check_choices()}
 
     def _lay_out_secret(self, secret: bytes) -> DeviceSecret:
         flash = self._secret_layout(self.scheme.usable_key(secret))

@@ -44,6 +44,7 @@ class UovPlan(Gf256Plan):
         self.secret_flash_bytes = 0 if scheme.seeded else _layer_bytes(layer)
         scratch = max(1, _MONOMIAL_BYTES - layer.oil**2)
         self.sign_workspace_bytes = single_layer_workspace_bytes(layer, scratch)
+        self._plan_sign_check()
 
     def _sizes(self) -> Macros:
         return {

@@ -25,6 +25,7 @@ class MqSignPlan(Gf256Plan):
         self.secret_flash_bytes = scheme.secret_bytes - SEED_BYTES + offset_rows
         scratch = max(layer.vinegar, 2 * layer.oil)
         self.sign_workspace_bytes = single_layer_workspace_bytes(layer, scratch)
+        self._plan_sign_check()
 
     def _sizes(self) -> Macros:
         scheme = self.scheme

@@ -6,10 +6,11 @@ from mqavr.chips import Chip
 from mqavr.field_tables import GF16_PAIRS
 from mqavr.gf import Elements, elements, zeros
 from mqavr.plans import matrices
-from mqavr.plans.base import DeviceSecret, Macros, Plan
+from mqavr.plans.base import DeviceSecret, Macros
+from mqavr.plans.check_keys import CheckedMap, ChecksSignatures
 from mqavr.plans.hashes import SHAKE_STATE_BYTES
 from mqavr.plans.options import BuildOptions
-from mqavr.plans.public_map import LinkedMap, dense_map
+from mqavr.plans.public_map import LinkedMap, PublicMap, dense_map
 from mqavr.schemes import quadratic
 from mqavr.schemes.nist_uov import NistUov
 from mqavr.schemes.nist_uov.reference import PUBLIC_SEED_BYTES
@@ -20,12 +21,13 @@ _RAM_BESIDE_NODES = 2900
 """A stored monomial has a node of two bytes. On 8 KB this leaves room for 72 variables."""
 
 
-class NistUovPlan(Plan):
+class NistUovPlan(ChecksSignatures):
     """With a cache, signing stores the last columns of S, and verification the last rows of P1
     and P2. An expanded public key has no seed to draw from, and is stored or streamed whole."""
 
     folder = "nist_uov"
     offers_prepare = True
+    offers_check_key = True
     scheme: NistUov
 
     def __init__(self, scheme: NistUov, chip: Chip, options: BuildOptions) -> None:
@@ -33,6 +35,7 @@ class NistUovPlan(Plan):
         self._uov = uov = scheme.uov
         self.message_bytes = SHAKE_STATE_BYTES + scheme.salt_bytes + uov.entry_bytes
         self._plan_signing()
+        self._plan_sign_check()
         self._plan_verifying()
         self.offers_cache = not self.sign_shortfall()
         self.offers_hardened = not self.public_streamed
@@ -50,8 +53,11 @@ class NistUovPlan(Plan):
         vectors = 2 + uov.bytes_of(uov.v) + entry + 2 * (uov.v + 1)
         self.sign_workspace_bytes = vectors + (uov.v + 1 + uov.m) * entry
 
-    def _plan_verifying(self) -> None:
+    def _public_map(self) -> PublicMap:
         uov, entry = self._uov, self._uov.entry_bytes
+        beside = self.ram_beside_workspace + uov.n
+        if self.options.check_bits:
+            return CheckedMap(uov.n, entry, self, beside)
         flash = self.room.key_flash - _KEPT_FOR_CODE - PUBLIC_SEED_BYTES
         most_monomials = min(
             min(uov.p3_bytes + self.options.cache, flash) // entry,
@@ -60,16 +66,18 @@ class NistUovPlan(Plan):
         sizes = range(uov.m, uov.n + 1)
         fitting = (size for size in sizes if quadratic.monomial_count(size) <= most_monomials)
         variables = uov.n if self.scheme.expanded else max(fitting, default=uov.m)
-        beside = self.ram_beside_workspace + uov.n
-        self.public_map = dense_map(variables, entry, self.room, beside, other_ram=2 * uov.n)
-        self._seed_bytes = PUBLIC_SEED_BYTES if variables < uov.n else 0
+        return dense_map(variables, entry, self.room, beside, other_ram=2 * uov.n)
+
+    def _plan_verifying(self) -> None:
+        uov = self._uov
+        self.public_map = self._public_map()
+        self._seed_bytes = PUBLIC_SEED_BYTES if self.public_map.variables < uov.n else 0
         self.public_layout_bytes = self._seed_bytes + self.public_map.size
         self.public_streamed = self.public_map.streamed
         self.verify_workspace_bytes = uov.n + self.public_map.ram
-        if isinstance(self.public_map, LinkedMap):
-            self.offers_compact = True
-            if self.options.compact:
-                self.verify_workspace_bytes = uov.n + self.public_map.compact_ram
+        self.offers_compact = isinstance(self.public_map, LinkedMap | CheckedMap)
+        if isinstance(self.public_map, LinkedMap) and self.options.compact:
+            self.verify_workspace_bytes = uov.n + self.public_map.compact_ram
 
     def parameters(self) -> Macros:
         uov = self._uov
@@ -81,6 +89,7 @@ class NistUovPlan(Plan):
             "MQ_OFFERS_DERIVE": self.secret_flash_optional,
             "PUBLIC_MAP_VARIABLES": self.public_map.variables,
             **self.public_map.choices(),
+            **self._sign_check_choices(),
         }
 
     def _lay_out_secret(self, secret: bytes) -> DeviceSecret:

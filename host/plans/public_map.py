@@ -8,6 +8,7 @@ from mqavr.gf import Elements
 from mqavr.plans.base import Macros
 from mqavr.plans.room import Room
 from mqavr.schemes import quadratic
+from mqavr.schemes.bit_planes import slice_strip
 
 _LINKED_STRIP = 22
 _TABLE_STRIP = 23
@@ -112,11 +113,3 @@ def dense_map(
     stored = LinkedMap(variables, equations)
     fits = stored.size <= room.key_flash and stored.ram + ram_beside <= room.sram
     return stored if fits else StreamedMap(variables, equations, room, other_ram)
-
-
-def slice_strip(strip: Elements) -> bytes:
-    """A strip as mqavr_gf_sum_linked_publicinputs reads it."""
-    sliced = strip.shape[1] // 8 * 8
-    bits = np.unpackbits(strip[:, None, :sliced], axis=1, bitorder="little")
-    planes = np.packbits(bits, axis=2, bitorder="little").reshape(len(strip), sliced)
-    return np.hstack([planes, strip[:, sliced:]]).tobytes()

@@ -18,6 +18,7 @@ class Uov01Plan(Gf256Plan):
 
     folder = "uov01"
     offers_prepare = True
+    offers_check_key = False
     scheme: Uov01
 
     def __init__(self, scheme: Uov01, chip: Chip, options: BuildOptions) -> None:

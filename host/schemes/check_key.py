@@ -43,8 +43,13 @@ def check_key_bytes(scheme: Scheme, bits: int) -> int:
 
 def make_check_key(scheme: Scheme, public: bytes, bits: int) -> bytes:
     """A fresh check key for a public key. Whoever reads it can forge for the device that has it."""
-    _, equations = _shape(scheme)
-    return lay_out(_entries(scheme, public), os.urandom(equations * bits // 8))
+    _shape(scheme)
+    return draw(_entries(scheme, public), bits)
+
+
+def draw(entries: Elements, bits: int) -> bytes:
+    """The same for a map as `quadratic.to_triangle` gives it."""
+    return lay_out(entries, os.urandom(entries.shape[1] * bits // 8))
 
 
 def make_sign_check_key(scheme: Scheme, secret: bytes) -> bytes:
@@ -56,8 +61,7 @@ def make_sign_check_key(scheme: Scheme, secret: bytes) -> bytes:
 
 
 def lay_out(entries: Elements, combinations: bytes) -> bytes:
-    """The key for a map as `quadratic.to_triangle` gives it. A combination has one factor for each
-    equation."""
+    """The key with these combinations, each of which has one factor for each equation."""
     equations = entries.shape[1]
     with_target = np.vstack([entries, identity(equations)])
     combined = GF256.matmul(elements(combinations).reshape(-1, equations), with_target.T).T

@@ -5,8 +5,8 @@ import pytest
 
 from mqavr.field_tables import CODE_OF_VALUE
 from mqavr.gf import GF256
-from mqavr.plans.public_map import slice_strip
 from mqavr.schemes import quadratic
+from mqavr.schemes.bit_planes import slice_strip
 from mqavr.simulator.calls import Far
 from support.kernels import ACROSS_64K, assert_equal, bench, both_twins, draw
 

@@ -8,7 +8,7 @@
  *
  * Horner's rule runs through the lists. x has order 51, so it takes five rounds, joined by a
  * multiplication by 3. */
-#include "gf/gf.inc"
+#include "gf/planes.inc"
 
 #define code r24
 #define factor r25 /* from a node's address to its entry's */
@@ -21,11 +21,6 @@
 
 .global __do_clear_bss
 .lcomm strip_bank, 1
-
-.macro ADD_COEFFICIENT sum
-    READ_FLASH r0, Z+
-    eor \sum, r0
-.endm
 
 .macro DOUBLE sum
     lsl \sum
@@ -45,27 +40,8 @@
     st X+, r0
 .endm
 
-/* Bit-sliced sums are multiplied by moving planes: 15 cycles for 16, where bytes take 48. */
-.macro SHIFT_PLANES groups, move
-    \move ZL, 2 + 7 * \groups
-    .irp plane, 7, 6, 5, 4, 3, 2, 1
-    \move 2 + \plane * \groups, 2 + (\plane - 1) * \groups
-    .endr
-    \move 2, ZL
-    .irp plane, 1, 3, 4
-    eor 2 + \plane * \groups, ZL
-    .if \groups == 2
-    eor 3 + \plane * \groups, ZH
-    .endif
-    .endr
-.endm
-
 .macro TIMES_X width
-    .if \width >= 16
-    SHIFT_PLANES 2, movw
-    .elseif \width >= 8
-    SHIFT_PLANES 1, mov
-    .endif
+    SHIFT_WHOLE_GROUPS \width, 1, 3, 4
     .if \width & 7
     ldi ZL, 0x1B
     EACH 2 + (\width & ~7), (\width & 7), DOUBLE

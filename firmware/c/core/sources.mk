@@ -9,7 +9,11 @@ MESSAGE_DAVIES_MEYER := c/core/hash/message_davies_meyer.c
 MESSAGE_HASH := $(MESSAGE_$(HASH_KIND))
 
 LINKED_SUMS := asm/gf/gf_link_row_publicinputs.S asm/gf/gf_sum_linked_publicinputs.S
-ifdef KEY_STREAMED
+CHECK_KEY := c/core/check_key.c $(addprefix asm/gf/,gf_check_linked_publicinputs.S \
+    gf_link_row_publicinputs.S gf_to_codes.S)
+ifdef HAS_CHECK_KEY
+DENSE_MAP := c/core/public_map/checked.c $(CHECK_KEY)
+else ifdef KEY_STREAMED
 DENSE_MAP := c/core/public_map/streamed.c asm/gf/gf_span_table.S asm/gf/gf_madd_tables_publicinputs.S
 else ifeq ($(COMPACT),1)
 DENSE_MAP := c/core/public_map/compact.c

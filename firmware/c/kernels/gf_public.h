@@ -23,6 +23,12 @@ uint16_t *mqavr_gf_link_row_publicinputs(uint16_t *node, uint8_t scalar, const u
 void mqavr_gf_sum_linked_publicinputs(uint8_t *sum, uint8_t width, const uint16_t *nodes,
                                       uint16_t count, uint32_t strip);
 
+/* The same for a check key, whose entries and sums are secret, and empties the lists. All entries
+ * begin in one bank of 64 KB. Entries and sums stay bit-sliced, and are in the basis of the powers
+ * of 3, in which a product by 3 is a shift. */
+void mqavr_gf_check_linked_publicinputs(uint8_t *sum, uint8_t width, const uint16_t *nodes,
+                                        uint32_t entries);
+
 /* sum += scalar * (the sum over j < count of tables[j][coefficients[j][e]]) for each equation e.
  * The coefficients lie in GF_TABLE_STRIPS strips of `count` rows of GF_TABLE_WIDTH. */
 void mqavr_gf_madd_tables_publicinputs(uint8_t *sum, const uint8_t *coefficients,

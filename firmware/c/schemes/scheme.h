@@ -23,6 +23,24 @@ bool mqavr_scheme_sign_attempt(uint8_t *signature, const mq_message *message,
                                mqavr_sign_workspace *workspace);
 #endif
 
+#if MQAVR_CAN_SIGN && MQAVR_SIGN_CHECK_BITS
+/* What hardened signing tests its result with. Each overwrites the workspace. */
+
+/* MQAVR_OK if the signature, apart from its salt, is valid for the message's digest, and else
+ * MQAVR_INVALID. The time depends on the signature and the digest. */
+mqavr_status mqavr_scheme_check(const uint8_t *signature, const mq_message *message,
+                                mqavr_flash_address check_key, mqavr_sign_workspace *workspace);
+
+/* The vinegar that this attempt must use. */
+void mqavr_scheme_vinegar_for(uint8_t vinegar[MQ_VINEGAR_BYTES], const mq_message *message,
+                              const mqavr_secret_key *key, uint8_t attempt,
+                              mqavr_sign_workspace *workspace);
+
+/* Adds the vinegar that the signature holds to `sum`, which lies outside the workspace. */
+void mqavr_scheme_add_vinegar_of(uint8_t sum[MQ_VINEGAR_BYTES], const uint8_t *signature,
+                                 const mqavr_secret_key *key, mqavr_sign_workspace *workspace);
+#endif
+
 #if MQAVR_CAN_PREPARE
 bool mqavr_scheme_prepare_attempt(mq_prepared *prepared, const mqavr_secret_key *key,
                                   const uint8_t nonce[32], uint8_t attempt);

@@ -12,9 +12,24 @@
 #define PUBLIC_MAP_OTHER_RAM 0
 #endif
 
+/* A check key (core/check_key.h) has an entry for each monomial and each equation. Summing them
+ * takes its widest entry, the target, and a node of two bytes for each entry of a batch. */
+#ifndef CHECK_KEY_VARIABLES
+#define CHECK_KEY_VARIABLES PUBLIC_MAP_VARIABLES
+#endif
+#define CHECK_KEY_WIDEST 16
+#define CHECK_KEY_ENTRIES (TRIANGLE(CHECK_KEY_VARIABLES + 0L) + PUBLIC_MAP_EQUATIONS)
+#define CHECK_KEY_BYTES(bits) (CHECK_KEY_ENTRIES * ((bits) / 8))
+#define CHECK_KEY_ROOM(batch) (CHECK_KEY_WIDEST + PUBLIC_MAP_EQUATIONS + 1 + 2 * (batch))
+
+/* The compact verifier multiplies without tables, and so takes values where the others take codes. */
+#define PUBLIC_MAP_TAKES_VALUES (MQAVR_COMPACT && !MQAVR_CHECK_BITS)
+
 /* A key in flash needs two bytes of RAM for each monomial, and the program about 2 KB. */
 #ifndef MQAVR_KEY_STREAMED
-#if PUBLIC_MAP_MONOMIALS * PUBLIC_MAP_EQUATIONS > MQAVR_KEY_FLASH_BYTES || \
+#if MQAVR_CHECK_BITS
+#define MQAVR_KEY_STREAMED 0
+#elif PUBLIC_MAP_MONOMIALS * PUBLIC_MAP_EQUATIONS > MQAVR_KEY_FLASH_BYTES || \
     2 * PUBLIC_MAP_MONOMIALS + PUBLIC_MAP_OTHER_RAM + 2048 > MQAVR_SRAM_BYTES
 #define MQAVR_KEY_STREAMED 1
 #else
@@ -22,7 +37,20 @@
 #endif
 #endif
 
-#if MQAVR_KEY_STREAMED
+#if MQAVR_CHECK_BITS
+
+/* A batch costs 255 steps of Horner's rule, about 11,000 cycles, whatever its size. */
+#ifndef CHECK_KEY_BATCH
+#if MQAVR_COMPACT || MQAVR_SRAM_BYTES < 8192
+#define CHECK_KEY_BATCH 128
+#else
+#define CHECK_KEY_BATCH (CHECK_KEY_ENTRIES < 2400 ? CHECK_KEY_ENTRIES : 2400)
+#endif
+#endif
+#define PUBLIC_MAP_SUM_BYTES PUBLIC_MAP_EQUATIONS
+#define PUBLIC_MAP_SCRATCH_BYTES CHECK_KEY_ROOM(CHECK_KEY_BATCH)
+
+#elif MQAVR_KEY_STREAMED
 
 /* The equations are padded to strips of one width. A group of columns takes a page of products
  * for each, and a chunk of the stream holds one row of the group. */
@@ -54,6 +82,10 @@
 #endif
 
 /* In long arithmetic, since an int has 16 bits. */
+#if MQAVR_CHECK_BITS
+#define PUBLIC_MAP_BYTES CHECK_KEY_BYTES(MQAVR_CHECK_BITS)
+#else
 #define PUBLIC_MAP_BYTES (TRIANGLE(PUBLIC_MAP_VARIABLES + 0L) * PUBLIC_MAP_SUM_BYTES)
+#endif
 
 #endif

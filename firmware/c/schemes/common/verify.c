@@ -11,12 +11,13 @@ mqavr_status mqavr_scheme_verify(const uint8_t *signature, const mq_message *mes
                        mqavr_verify_workspace *workspace)
 {
     memcpy(workspace->sum, message->digest, PUBLIC_MAP_EQUATIONS);
-    if (MQAVR_COMPACT)
+    if (PUBLIC_MAP_TAKES_VALUES)
         memcpy(workspace->point, signature, VARIABLES);
     else
         mqavr_gf_to_codes(workspace->point, signature, VARIABLES);
 #if PUBLIC_MAP_VARIABLES > VARIABLES
-    workspace->point[VARIABLES] = MQAVR_COMPACT ? 1 : GF_ONE; /* for linear and constant terms */
+    /* One more variable, always 1, makes the linear and constant terms quadratic. */
+    workspace->point[VARIABLES] = PUBLIC_MAP_TAKES_VALUES ? 1 : GF_ONE;
 #endif
     workspace->point[PUBLIC_MAP_VARIABLES] = 0;
     if (mqavr_public_map_add(workspace, public_key, reader) != MQAVR_OK)

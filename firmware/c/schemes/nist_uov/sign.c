@@ -3,7 +3,7 @@
 
 #include "kernels/gf.h"
 #include "schemes/nist_uov/field.h"
-#include "schemes/scheme.h"
+#include "schemes/nist_uov/steps.h"
 #include "kernels/secrets.h"
 #include "core/vinegar.h"
 
@@ -32,6 +32,20 @@ static void mix_from_seed(uint8_t *signature, nist_state *state)
     }
 }
 
+void mqavr_nist_add_oil_image(uint8_t *sum, nist_state *state)
+{
+    mqavr_gf_to_codes(state->codes, state->solving.oil, NIST_OIL);
+    mqavr_nist_to_pairs(sum, NIST_VINEGAR_BYTES);
+    if (state->solving.key.flash) {
+        mqavr_flash_address cursor = state->solving.key.flash + NIST_MIXING_OFFSET;
+        mqavr_gf_madd_flash(sum, NIST_VINEGAR_BYTES, state->codes, NIST_OIL, &cursor);
+    } else {
+        mix_from_seed(sum, state);
+    }
+    mqavr_nist_from_pairs(sum, NIST_VINEGAR_BYTES);
+}
+
+/* Solves for the oil x, and writes the signature (w + O x, x, salt). */
 static void finish(uint8_t *signature, const mq_message *message, nist_state *state)
 {
     uint8_t *oil = state->solving.oil;
@@ -39,17 +53,8 @@ static void finish(uint8_t *signature, const mq_message *message, nist_state *st
     gf_add(state->constant, message->digest, NIST_ENTRY_BYTES);
     mqavr_nist_split(oil, state->constant, NIST_ENTRY_BYTES);
     mqavr_gf_lu_solve(oil, state->system, NIST_OIL, state->solving.pivots);
-    mqavr_gf_to_codes(state->codes, oil, NIST_OIL);
-
-    mqavr_wipe(signature, NIST_VINEGAR_BYTES);
-    if (state->solving.key.flash) {
-        mqavr_flash_address cursor = state->solving.key.flash + NIST_MIXING_OFFSET;
-        mqavr_gf_madd_flash(signature, NIST_VINEGAR_BYTES, state->codes, NIST_OIL, &cursor);
-    } else {
-        mix_from_seed(signature, state);
-    }
-    mqavr_nist_from_pairs(signature, NIST_VINEGAR_BYTES);
-    gf_add(signature, state->vinegar, NIST_VINEGAR_BYTES);
+    memcpy(signature, state->vinegar, NIST_VINEGAR_BYTES);
+    mqavr_nist_add_oil_image(signature, state);
     mqavr_nist_join(signature + NIST_VINEGAR_BYTES, oil, NIST_ENTRY_BYTES);
     memcpy(signature + NIST_VINEGAR_BYTES + NIST_ENTRY_BYTES, message->salt, MQAVR_SALT_BYTES);
 }
@@ -58,13 +63,7 @@ bool mqavr_scheme_sign_attempt(uint8_t *signature, const mq_message *message,
                                const mqavr_secret_key *key, uint8_t attempt,
                                mqavr_sign_workspace *workspace)
 {
-    shake256 *hash = &workspace->solving.hash;
-
-    *hash = message->hash;
-    mqavr_shake256_absorb(hash, key->seed, sizeof key->seed);
-    mqavr_shake256_absorb(hash, &attempt, 1);
-    mqavr_shake256_finish(hash);
-    mqavr_shake256_squeeze(hash, workspace->vinegar, NIST_VINEGAR_BYTES);
+    nist_draw_vinegar(workspace->vinegar, message, key, attempt, &workspace->solving.hash);
     if (!factor(workspace, key))
         return false;
     finish(signature, message, workspace);

@@ -58,7 +58,7 @@ void mqavr_nist_expand_seed(shake256 *hash, uint8_t public_seed[NIST_SEED_BYTES]
 /* Within the data in flash, which params.h lists. */
 #define NIST_CODES_OFFSET NIST_SEED_BYTES
 #define NIST_MIXING_OFFSET \
-    (MQAVR_SECRET_FLASH_BYTES - (uint32_t)(NIST_OIL + 1) * NIST_VINEGAR_BYTES)
+    (MQ_SECRET_LAYOUT_BYTES - (uint32_t)(NIST_OIL + 1) * NIST_VINEGAR_BYTES)
 
 #endif
 #endif

@@ -61,7 +61,7 @@ mqavr_status mqavr_scheme_verify(const uint8_t *signature, const mq_message *mes
 #endif
 
     memcpy(stored->point, workspace->codes + DRAWN_ROWS, PUBLIC_MAP_VARIABLES);
-#if MQAVR_COMPACT
+#if PUBLIC_MAP_TAKES_VALUES
     for (uint8_t *code = stored->point; code < stored->point + PUBLIC_MAP_VARIABLES; code++)
         *code = mqavr_gf_exp[*code];
 #endif

@@ -5,6 +5,7 @@
 #include "core/hash/message.h"
 #include "core/public_map/public_map.h"
 
+#define MQ_VINEGAR_BYTES UOV_VINEGAR
 #define MQ_SIGN_STACK_BYTES (112 + UOV_OIL + 48 * MQAVR_PORTABLE)
 
 typedef public_map mqavr_verify_workspace;
