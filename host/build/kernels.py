@@ -1,5 +1,6 @@
 """An image of bare kernels, to be called one by one in the simulator."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from mqavr.toolchain import cached, run_tool, tree_digest
 
 _FLAGS = ("-std=gnu11", "-Os", "-gdwarf-2", "-Wall", "-Wextra", "-Werror", "-fno-common")
 _ALWAYS = ("kernels/hooks.c", "kernels/gf_tables.c")
+_BACK_END = re.compile(r"wipe|aes_(soft_.*|cbc_mac|davies_meyer|wipe|..._start|stream_stop)")
+"""The kernels that the software back end of AES brings with it."""
 
 
 def build_kernels(
@@ -20,10 +23,13 @@ def build_kernels(
 ) -> Path:
     """`kernels` are named by their symbols, and `sources` by their paths below firmware/c."""
     files = [FIRMWARE / "c" / name for name in (*sources, *_ALWAYS)]
-    files += [_kernel_file(name, portable) for name in dict.fromkeys(kernels)]
-    includes = [f"-I{FIRMWARE / folder}" for folder in ("", "include", "c", "asm")]
-
     macros = {"MQAVR_AES_UNIT": int(chip.aes), **defines}
+    wanted = list(dict.fromkeys(name.removeprefix("mqavr_") for name in kernels))
+    if not macros["MQAVR_AES_UNIT"] and any(name.startswith("aes_") for name in wanted):
+        files += _software_aes(portable, streams="core/aes_stream.c" in sources)
+        wanted = [name for name in wanted if not _BACK_END.fullmatch(name)]
+    files += [_kernel_file(name, portable) for name in wanted]
+    includes = [f"-I{FIRMWARE / folder}" for folder in ("", "include", "c", "asm")]
 
     def build(folder: Path) -> None:
         lines = [f"#define {name} {value}\n" for name, value in macros.items()]
@@ -32,11 +38,21 @@ def build_kernels(
         command = ["avr-gcc", f"-mmcu={chip.name}", *_FLAGS, "-I.", *includes, "-fdata-sections"]
         run_tool([*command, "-o", "firmware.elf", "main.c", *files], TOOLCHAIN_PACKAGES, folder)
 
-    fingerprint = [tree_digest(FIRMWARE), files, dict(defines), chip.name]
+    fingerprint = [tree_digest(FIRMWARE), files, macros, chip.name]
     return cached("kernels", fingerprint, build) / "firmware.elf"
 
 
-def _kernel_file(symbol: str, portable: bool) -> Path:
-    name = symbol.removeprefix("mqavr_")
+def _software_aes(portable: bool, streams: bool) -> list[Path]:
+    """The whole back end, which also needs mqavr_wipe."""
+    files = sorted(FIRMWARE.glob("asm/aes_soft/*.S"))
+    if portable:
+        files = [path for path in files if not path.stem.endswith(("cbc_mac", "davies_meyer"))]
+        files.append(FIRMWARE / "c/kernels/aes_software.c")
+    if not streams:
+        files = [path for path in files if path.name != "aes_soft_stream.S"]
+    return [*files, _kernel_file("wipe", portable)]
+
+
+def _kernel_file(name: str, portable: bool) -> Path:
     twin = FIRMWARE / "c" / "kernels" / "portable" / f"{name}.c"
     return twin if portable and twin.exists() else max(FIRMWARE.glob(f"asm/*/{name}.S"))

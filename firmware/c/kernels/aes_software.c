@@ -1,5 +1,5 @@
-/* aes.h for chips without an AES unit (FIPS 197). An AVR has no cache, so the look-ups take
- * constant time. Round keys stay behind on the stack, which signing wipes. */
+/* The C twin of the single-block kernels in asm/aes_soft (FIPS 197). An AVR has no cache, so the
+ * look-ups take constant time. Round keys stay behind on the stack, which signing wipes. */
 #include <avr/pgmspace.h>
 #include <string.h>
 
@@ -113,9 +113,4 @@ void mqavr_aes_davies_meyer(uint8_t state[16], const uint8_t *blocks, uint8_t co
         encrypt(state, blocks);
         add_block(state, previous);
     }
-}
-
-/* There is no unit that could hold a key. */
-void mqavr_aes_wipe(void)
-{
 }
