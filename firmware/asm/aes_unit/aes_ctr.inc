@@ -83,6 +83,7 @@
 .Lblock:
     EACH 2, 16, STEP
 .Lrefill:
+#if MQAVR_AES_UNIT
     AES_POINT_Z mqavr_aes_stream + STREAM_KEY
     EACH 2, 16, ld, Z+
     push left
@@ -94,6 +95,11 @@
     EACH 2, 16, ld, Z
     CTR_START_BLOCK
     pop left
+#else
+    call mqavr_aes_soft_ctr_block
+    adiw counter, 1
+    adc counter_top, zero
+#endif
     ldi ZH, hi8(SCRATCH_STREAM_CODES)
     EACH 2, 16, TO_CODE
     SELECT_PAGE

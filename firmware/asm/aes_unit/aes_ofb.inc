@@ -15,6 +15,7 @@
  * key begins, and returns at the start of the new one. Uses r2-r17, Z and `available`. The unit
  * stands still for about 40 cycles; the other 65 overlap with its work. */
 .macro OFB_REFILL available
+#if MQAVR_AES_UNIT
     EACH 2, 16, ld, X+
     push YL
     push YH
@@ -31,6 +32,11 @@
     clr zero
     pop YH
     pop YL
+#else
+    sbiw XL, 16
+    EACH 2, 16, ld, X+
+    call mqavr_aes_soft_block
+#endif
     ldi XL, lo8(mqavr_aes_stream + STREAM_BLOCK)
     ldi XH, hi8(mqavr_aes_stream + STREAM_BLOCK)
     EACH 2, 16, STORE, X+
