@@ -11,8 +11,7 @@ from mqavr.schemes.mayo import Mayo, reference
 from mqavr.schemes.mayo.parameters import PUBLIC_SEED_BYTES, packed_bytes, triangle
 
 _PRODUCT_TABLE_BYTES = 16 * 256
-_STREAM_STATE_BYTES = 38
-_HASH_STACK_BYTES = 260
+_UNIT_STREAM_BYTES, _SOFTWARE_STREAM_BYTES = 38, 198
 _KEPT_FOR_CODE = 4 * KB + 32
 """With its table of products, the serial application reaches this far into the key region."""
 
@@ -33,6 +32,7 @@ class MayoPlan(Plan):
         self.message_bytes = SHAKE_STATE_BYTES + p.seed_bytes + p.digest_bytes
         self.compact = options.compact or not runs_application(chip)
         """The verifier is the small one, which a chip of 2 KB gets unasked."""
+        self._stream_bytes = _UNIT_STREAM_BYTES if chip.aes else _SOFTWARE_STREAM_BYTES
         self._lanes = 4 if p.k % 5 else 5
         self._sum_bytes = -(-p.word_bytes // 4) * 4
         self._whip_bytes = p.word_bytes + triangle(p.k) // 2 + 1
@@ -55,7 +55,7 @@ class MayoPlan(Plan):
             + (1 + slots) * self._sum_bytes
             + max(2 * self._chunk_bytes(p.o), self._form_bytes + 2 * self._chunk_bytes(4))
             + max(p.k * p.o + 1, triangle(p.o)) * self._sum_bytes
-            + _STREAM_STATE_BYTES
+            + self._stream_bytes
         )
 
     def _plan_verifying(self) -> None:
@@ -72,7 +72,7 @@ class MayoPlan(Plan):
             needed += max(hashing, buffers)
             if self.room.sram >= (8 if p.k == 5 else 16) * KB:
                 needed += _PRODUCT_TABLE_BYTES + 255
-        self.verify_workspace_bytes = needed + _STREAM_STATE_BYTES
+        self.verify_workspace_bytes = needed + self._stream_bytes
 
     def _cached_words(self, uncached_bytes: int, most: int) -> int:
         room = min(self.options.cache, self.room.key_flash - _KEPT_FOR_CODE - uncached_bytes)

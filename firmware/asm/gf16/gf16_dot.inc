@@ -4,7 +4,7 @@
  * r2-r21, so a product needs no load or store but its look-up. The words' bytes are visited
  * forwards for one vector and backwards for the next, which leaves ZL as it is at each turn. */
 #include "gf16/gf16.inc"
-#ifdef AES_CTRL
+#if MQAVR_AES_UNIT
 #include "gf16/gf16_draw.inc"
 #endif
 
@@ -57,7 +57,7 @@
     movw YL, r20
     mov count, r18
     ldi passes, GF16_SUM_BYTES / 4
-#ifdef AES_CTRL
+#if MQAVR_AES_UNIT
     DRAW_SET_T
 #endif
 .Lpass:
@@ -86,7 +86,7 @@
     ONE_WORD \look_up
 .Lone_left:
     ONE_WORD \look_up
-#ifdef AES_CTRL
+#if MQAVR_AES_UNIT
     DRAW_STEP .Lidle
 .Lidle:
 #endif

@@ -1,10 +1,10 @@
 /* One step of kernels/gf16_draw.h on the AES unit. The T flag says whether there is an iv. */
 #include "aes_unit/aes.inc"
 
-#define DRAW_LEFT (mqavr_draw + 0)
-#define DRAW_OUTPUT (mqavr_draw + 1)
-#define DRAW_HAS_IV (mqavr_draw + 3)
-#define DRAW_KEY (mqavr_draw + 4)
+#define DRAW_LEFT (mqavr_gf16_draw + 0)
+#define DRAW_OUTPUT (mqavr_gf16_draw + 1)
+#define DRAW_HAS_IV (mqavr_gf16_draw + 3)
+#define DRAW_KEY (mqavr_gf16_draw + 4)
 
 .macro DRAW_SET_T
     lds r0, DRAW_HAS_IV

@@ -1,9 +1,9 @@
-/* void mqavr_draw_start(uint8_t *output r25:24, uint16_t first r23:22, uint8_t count r20)
+/* void mqavr_gf16_draw_start(uint8_t *output r25:24, uint16_t first r23:22, uint8_t count r20)
  *
  * Returns while the unit runs. No stack. */
 #include "gf16/gf16_draw.inc"
 
-BEGIN_KERNEL mqavr_draw_start
+BEGIN_KERNEL mqavr_gf16_draw_start
     sts DRAW_LEFT, r20
     sts DRAW_OUTPUT, r24
     sts DRAW_OUTPUT + 1, r25
@@ -17,4 +17,4 @@ BEGIN_KERNEL mqavr_draw_start
     DRAW_NEXT
     movw YL, r22
     ret
-END_KERNEL mqavr_draw_start
+END_KERNEL mqavr_gf16_draw_start

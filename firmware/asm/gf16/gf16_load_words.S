@@ -4,31 +4,23 @@
  * No stack. 4 cycles a byte, and 9 a word. */
 #include "gf16/gf16.inc"
 
+#define bank r22
+
 BEGIN_KERNEL mqavr_gf16_load_words
     movw XL, r24
     movw ZL, r20
-#ifdef __AVR_HAVE_ELPM__
-    out RAMPZ_IO, r22
-#endif
+    SET_FLASH_BANK bank
 .Lword:
     .rept GF16_WORD_BYTES
-#ifdef __AVR_HAVE_ELPM__
-    elpm r0, Z+
-#else
-    lpm r0, Z+
-#endif
+    READ_FLASH r0, Z+
     st X+, r0
     .endr
+    GET_FLASH_BANK bank
     add ZL, r16
     adc ZH, r17
-#ifdef __AVR_HAVE_ELPM__
-    in r22, RAMPZ_IO
-    adc r22, zero
-    out RAMPZ_IO, r22
-#endif
+    adc bank, zero
+    SET_FLASH_BANK bank
     LONG_LOOP r18, .Lword
-#ifdef __AVR_HAVE_ELPM__
-    out RAMPZ_IO, zero
-#endif
+    CLEAR_FLASH_BANK
     ret
 END_KERNEL mqavr_gf16_load_words

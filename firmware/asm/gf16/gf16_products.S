@@ -1,4 +1,4 @@
-/* const uint8_t mqavr_gf16_products[4096], which the assembler computes. */
+/* The tables of kernels/gf16.h. The assembler computes the products. */
 
     .section .progmem.data.mqavr_gf16_products, "a", @progbits
     .balign 256
@@ -18,3 +18,10 @@ mqavr_gf16_products:
     .set .Lindex, .Lindex + 1
     .endr
     .size mqavr_gf16_products, . - mqavr_gf16_products
+
+    .section .progmem.data.mqavr_gf16_inverses, "a", @progbits
+    .global mqavr_gf16_inverses
+    .type mqavr_gf16_inverses, @object
+mqavr_gf16_inverses:
+    .byte 0, 1, 9, 14, 13, 11, 7, 6, 15, 2, 12, 5, 10, 4, 3, 8
+    .size mqavr_gf16_inverses, . - mqavr_gf16_inverses

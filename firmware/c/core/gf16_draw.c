@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-draw_state mqavr_draw;
+gf16_draw_state mqavr_gf16_draw;
 
-void mqavr_draw_open(const uint8_t key[16], const uint8_t *iv)
+void mqavr_gf16_draw_open(const uint8_t key[16], const uint8_t *iv)
 {
-    mqavr_draw.left = 0;
-    mqavr_draw.has_iv = iv != NULL;
-    memcpy(mqavr_draw.key, key, sizeof mqavr_draw.key);
+    mqavr_gf16_draw.left = 0;
+    mqavr_gf16_draw.has_iv = iv != NULL;
+    memcpy(mqavr_gf16_draw.key, key, sizeof mqavr_gf16_draw.key);
     if (iv != NULL)
-        memcpy(mqavr_draw.iv, iv, sizeof mqavr_draw.iv);
+        memcpy(mqavr_gf16_draw.iv, iv, sizeof mqavr_gf16_draw.iv);
 }

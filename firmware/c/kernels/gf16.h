@@ -18,6 +18,9 @@
 /* Page s holds s times every byte. In the lower 64 KB of flash, page-aligned. */
 extern const uint8_t mqavr_gf16_products[GF16_TABLE_BYTES];
 
+/* In the lower 64 KB of flash. Zero stands for its own inverse. */
+extern const uint8_t mqavr_gf16_inverses[16];
+
 /* A scalar's "code" is the number of its page: the table's first page plus the scalar. */
 static inline uint8_t gf16_first_page(const uint8_t *table)
 {
@@ -39,6 +42,13 @@ static inline uint8_t gf16_at(const uint8_t *run, uint8_t index)
 static inline void gf16_add_at(uint8_t *run, uint8_t index, uint8_t element)
 {
     run[index / 2] ^= index & 1 ? gf16_swap(element) : element;
+}
+
+/* The element that a mask of 0x0F or 0xF0 leaves of a byte. The mask may be secret. */
+static inline uint8_t gf16_masked(uint8_t byte, uint8_t mask)
+{
+    byte &= mask;
+    return (byte | gf16_swap(byte)) & 15;
 }
 
 /* Multiplies both elements of a byte, slowly and with branches, but without the table. */
@@ -63,7 +73,7 @@ void mqavr_gf16_add_shifted(uint8_t *sum, const uint8_t *bytes, uint8_t count, u
 
 /* Multiplies `count` (1 to 252) words by GF16_VECTORS vectors at once: sum i grows by word c times
  * the scalar of codes[c * GF16_VECTORS + i], for every c. Meanwhile it keeps the AES unit busy with
- * the blocks that mqavr_draw_start has asked for. */
+ * the blocks that mqavr_gf16_draw_start has asked for. */
 void mqavr_gf16_dot(uint8_t *sums, const uint8_t *words, const uint8_t *codes, uint8_t count);
 
 /* The same and a sixth faster, with codes that name the pages of a copy of the table in SRAM. */
@@ -81,6 +91,19 @@ typedef struct {
 /* For each i from 1 to `last` and each j below i, in that order, takes the next of `pairs` and adds
  * its scalar times (sum i + sum j) to the word at its target. */
 void mqavr_gf16_add_pairs(const uint8_t *sums, const gf16_pair *pairs, uint8_t last);
+
+/* Where an element lies in a word. */
+typedef struct {
+    uint8_t byte;
+    uint8_t mask; /* 0x0F or 0xF0, or 0 for nowhere */
+} gf16_place;
+
+/* Begins a step of Gauss-Jordan elimination on sums that are a matrix's columns. It picks as the
+ * pivot an element p of `column` that is not zero and whose four bits are set in `unused`, clears
+ * those bits, and adds one to p. Of each of the `later` (1 to 255) columns that follow, it takes the
+ * element in the pivot's row and writes it to `factors`, divided by p. Without a pivot the factors
+ * are zero. The result is secret. */
+gf16_place mqavr_gf16_pivot(uint8_t *column, uint8_t *unused, uint8_t *factors, uint8_t later);
 
 /* Copies `count` (1 to 255) words from flash, where `gap` bytes follow each. */
 void mqavr_gf16_load_words(uint8_t *words, uint32_t address, uint8_t count, uint16_t gap);

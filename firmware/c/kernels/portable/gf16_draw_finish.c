@@ -1,4 +1,4 @@
 #include "kernels/gf16_draw.h"
 
-/* The twin of mqavr_draw_start leaves nothing to wait for. */
-void mqavr_draw_finish(void) {}
+/* The twin of mqavr_gf16_draw_start leaves nothing to wait for. */
+void mqavr_gf16_draw_finish(void) {}

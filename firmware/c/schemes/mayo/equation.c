@@ -18,7 +18,7 @@ void mqavr_mayo_target(mayo_hashing *hashing, const uint8_t *digest, const uint8
     mqavr_shake256_absorb(&hashing->hash, salt, MQAVR_SALT_BYTES);
     mqavr_shake256_finish(&hashing->hash);
     mqavr_shake256_squeeze(&hashing->hash, (uint8_t *)&hashing->target, sizeof hashing->target);
-    mqavr_draw_open(hashing->target.key, hashing->target.iv);
+    mqavr_gf16_draw_open(hashing->target.key, hashing->target.iv);
 }
 
 const uint8_t *mqavr_mayo_draw(uint8_t *buffer, uint16_t index, uint8_t count)
@@ -27,7 +27,7 @@ const uint8_t *mqavr_mayo_draw(uint8_t *buffer, uint16_t index, uint8_t count)
     uint16_t rest = (index % 16) * GF16_WORD_BYTES;
     uint8_t skipped = rest % 16;
 
-    mqavr_draw_start(buffer, index / 16 * GF16_WORD_BYTES + rest / 16,
+    mqavr_gf16_draw_start(buffer, index / 16 * GF16_WORD_BYTES + rest / 16,
                      (skipped + count * GF16_WORD_BYTES + 15U) / 16);
     return buffer + skipped;
 }

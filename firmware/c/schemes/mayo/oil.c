@@ -41,7 +41,7 @@ void mqavr_mayo_open_oil_rows(mayo_rows *rows, mqavr_sign_workspace *workspace)
 {
     mqavr_mayo_open_rows(rows, workspace);
     mqavr_mayo_set_vectors(rows, workspace->oil.columns[0], MAYO_O, MAYO_VINEGAR_BYTES);
-    mqavr_draw_open(workspace->oil.public_seed, NULL);
+    mqavr_gf16_draw_open(workspace->oil.public_seed, NULL);
 }
 
 void mqavr_mayo_add_oil_row(mayo_rows *rows, uint8_t row)

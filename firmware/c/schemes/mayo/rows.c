@@ -71,7 +71,7 @@ static const uint8_t *exchange(mayo_rows *rows, uint16_t index, uint8_t count)
 
     rows->free_buffer = rows->busy_buffer;
     rows->busy_buffer = buffer;
-    mqavr_draw_finish();
+    mqavr_gf16_draw_finish();
     if (count > 0 && index < rows->drawn_words) {
         words = mqavr_mayo_draw(buffer, index, count);
     } else if (count > 0) {
@@ -122,7 +122,7 @@ void mqavr_mayo_add_words(mayo_rows *rows, mayo_sum *sums, uint16_t index, uint8
 {
     const uint8_t *word = exchange(rows, index, count);
 
-    mqavr_draw_finish();
+    mqavr_gf16_draw_finish();
     for (; count > 0; count--, word += GF16_WORD_BYTES)
         mqavr_gf16_add_shifted(*sums++, word, GF16_WORD_BYTES, 0);
 }

@@ -62,7 +62,7 @@ static void finish_row_without_l(const mayo_rows *rows)
 
 static void make_right_side(mayo_rows *rows, mqavr_sign_workspace *workspace)
 {
-    mqavr_draw_open(workspace->oil.public_seed, NULL);
+    mqavr_gf16_draw_open(workspace->oil.public_seed, NULL);
     for (uint8_t row = 0; row < MAYO_V; row++)
         mqavr_mayo_add_run(rows, mayo_p1_index(row, row), row, row, MAYO_V - row);
     mqavr_mayo_flush(rows);

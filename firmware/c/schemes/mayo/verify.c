@@ -62,7 +62,7 @@ mqavr_status mqavr_scheme_verify(const uint8_t *signature, const mq_message *mes
     mqavr_mayo_form_add_linear(&workspace->form, &rows);
 
     mqavr_flash_take(public_seed, sizeof public_seed, &public_key);
-    mqavr_draw_open(public_seed, NULL);
+    mqavr_gf16_draw_open(public_seed, NULL);
     rows.drawn_words = MAYO_P3_START - MAYO_VERIFY_CACHED_WORDS;
     rows.stored = public_key;
     rows.after_chunk = finish_row;

@@ -30,7 +30,7 @@ static __attribute__((noinline)) void add_run(const evaluation *state, uint16_t 
             if (MAYO_VERIFY_CACHED_WORDS && state->drawn_words - index < length)
                 length = state->drawn_words - index;
             words = mqavr_mayo_draw(buffer, index, length);
-            mqavr_draw_finish();
+            mqavr_gf16_draw_finish();
         } else {
             uint32_t cursor = (uint32_t)(index - state->drawn_words) * GF16_WORD_BYTES;
 
@@ -83,7 +83,7 @@ mqavr_status mqavr_scheme_verify(const uint8_t *signature, const mq_message *mes
 
     uint8_t *public_seed = workspace->sums[0];
     mqavr_flash_take(public_seed, MAYO_PUBLIC_SEED_BYTES, &state.stored);
-    mqavr_draw_open(public_seed, NULL);
+    mqavr_gf16_draw_open(public_seed, NULL);
     state.drawn_words = MAYO_P3_START - MAYO_VERIFY_CACHED_WORDS;
 
     uint16_t triangle = 0;
