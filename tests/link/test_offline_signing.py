@@ -61,7 +61,25 @@ def test_a_sessions_key_prepares_for_that_session_only(seed_rig):
     assert seed_rig.accepts(signed.signature)
     seed_rig.device.prepare()
     assert not seed_rig.connect().info().prepared
-    assert seed_rig.simulator.nvm_steps == 0
+
+
+@pytest.mark.parametrize("between", ["nothing", "a new session", "a power cut", "an erase"])
+def test_a_host_cannot_repeat_a_vinegar_by_repeating_its_nonce(seed_rig, between):
+    secret, key_id = seed_rig.secret()
+    device, vinegars = seed_rig.device, set()
+    for message in (b"one", b"two", b"three"):
+        device.load_secret(secret, key_id)
+        device.client.prepare(bytes(32))
+        signed = device.sign([message], SALT)
+        assert signed.prepared
+        vinegars.add(seed_rig.plan.scheme.vinegar_of(secret, signed.signature).tobytes())
+        if between == "an erase":
+            device.erase()
+        if between == "a power cut":
+            seed_rig.simulator.power_cycle()
+        if between != "nothing":
+            device = seed_rig.connect()
+    assert len(vinegars) == 3
 
 
 @pytest.mark.parametrize("event", ["verify", "other key", "erase", "provision", "reset", "power"])

@@ -5,9 +5,6 @@ import pytest
 from mqavr.audit import faults
 from mqavr.audit.faults import Kind, Outcome
 from mqavr.build import BuildOptions
-from mqavr.device import open_device
-from mqavr.errors import InputError
-from mqavr.plans import plan_for
 from mqavr.sets import SETS
 
 HARDENED = BuildOptions(hardened=True)
@@ -25,15 +22,6 @@ def test_no_skip_defeats_the_hardened_build(attack, name, runs):
     assert tally.outcomes.total() == runs
     assert [escape for escape in tally.escapes if escape[0] == Kind.SKIP] == []
     assert len(after_skips(tally)) > 1
-
-
-def test_the_hardened_build_offers_no_offline_signing():
-    scheme = SETS["uov-21-28-seed"].scheme
-    with (
-        open_device(plan_for(scheme, options=HARDENED)) as device,
-        pytest.raises(InputError, match="hardened"),
-    ):
-        device.prepare()
 
 
 def test_skips_defeat_the_plain_build():

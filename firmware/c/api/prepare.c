@@ -1,18 +1,25 @@
 /* Offline/online signing: the retries, and the rule that a prepared state signs once. */
+#include <string.h>
+
+#include "api/hardened.h"
 #include "kernels/aes.h"
-#include "schemes/scheme.h"
 #include "kernels/secrets.h"
+#include "schemes/scheme.h"
 
 #if MQAVR_CAN_PREPARE
 
-mqavr_status mqavr_prepare(mqavr_prepared *prepared, const mqavr_secret_key *key,
-                           const uint8_t nonce[32])
+#define NONCE_BYTES 32
+
+static inline __attribute__((always_inline)) mqavr_status
+prepare(mqavr_prepared *prepared, const mqavr_secret_key *key, const uint8_t nonce[NONCE_BYTES])
 {
     mqavr_status status = MQAVR_OK;
     uint8_t attempt = 0;
 
-    prepared->status = MQAVR_NOT_PREPARED;
     while (!mqavr_scheme_prepare_attempt(&prepared->state, key, nonce, attempt)) {
+#if MQAVR_HARDENED
+        prepared->check_key = 0; /* it can confirm a first attempt only */
+#endif
         if (++attempt == 0) {
             mqavr_wipe(prepared, sizeof *prepared);
             status = MQAVR_SIGN_FAILED;
@@ -25,6 +32,67 @@ mqavr_status mqavr_prepare(mqavr_prepared *prepared, const mqavr_secret_key *key
     return status;
 }
 
+#if MQAVR_HARDENED
+
+mqavr_status mqavr_prepare_checked(mqavr_prepared *prepared, const mqavr_secret_key *key,
+                                   const uint8_t nonce[32])
+{
+    prepared->status = MQAVR_NOT_PREPARED;
+    if (!mqavr_keys_agree(key, &prepared->same_key) ||
+        !mqavr_secrets_agree(nonce, prepared->same_nonce, NONCE_BYTES)) {
+        mqavr_wipe(prepared, sizeof *prepared);
+        return MQAVR_FAULT;
+    }
+    return prepare(prepared, key, nonce);
+}
+
+mqavr_status mqavr_prepare(mqavr_prepared *prepared, const mqavr_secret_key *key,
+                           const uint8_t nonce[32])
+{
+    /* Volatile, so that no one instruction makes both pointers. */
+    const mqavr_secret_key *volatile same_key = key;
+    const uint8_t *volatile same_nonce = nonce;
+
+    prepared->same_key = *same_key;
+    memcpy(prepared->same_nonce, same_nonce, NONCE_BYTES);
+    prepared->check_key = 0;
+    return mqavr_prepare_checked(prepared, key, nonce);
+}
+
+static mqavr_status sign_online(uint8_t *signature, const mqavr_message *message,
+                                mqavr_prepared *prepared)
+{
+    mqavr_status status = MQAVR_FAULT;
+
+    if (mqavr_targets_agree(message)) {
+        mqavr_scheme_sign_prepared(signature, &message->copies[0], &prepared->state);
+        mqavr_wipe(&prepared->state, sizeof prepared->state);
+        status = mqavr_confirm(signature, message, &prepared->same_key, prepared->same_nonce,
+                               prepared->check_key, &prepared->state);
+    }
+    if (status != MQAVR_OK)
+        mqavr_wipe(signature, MQAVR_SIGNATURE_BYTES);
+    return status;
+}
+
+#else
+
+mqavr_status mqavr_prepare(mqavr_prepared *prepared, const mqavr_secret_key *key,
+                           const uint8_t nonce[32])
+{
+    prepared->status = MQAVR_NOT_PREPARED;
+    return prepare(prepared, key, nonce);
+}
+
+static mqavr_status sign_online(uint8_t *signature, const mqavr_message *message,
+                                mqavr_prepared *prepared)
+{
+    mqavr_scheme_sign_prepared(signature, message->copies, &prepared->state);
+    return MQAVR_OK;
+}
+
+#endif
+
 mqavr_status mqavr_sign_prepared(uint8_t *signature, const mqavr_message *message,
                                  mqavr_prepared *prepared)
 {
@@ -32,12 +100,12 @@ mqavr_status mqavr_sign_prepared(uint8_t *signature, const mqavr_message *messag
         return MQAVR_NOT_PREPARED;
     /* Spent before it is used, in case a reset cuts this call short. */
     prepared->status = MQAVR_NOT_PREPARED;
-    mqavr_scheme_sign_prepared(signature, message->copies, &prepared->state);
+    mqavr_status status = sign_online(signature, message, prepared);
     mqavr_wipe(prepared, sizeof *prepared);
     mqavr_aes_wipe();
     mqavr_declassify(signature, MQAVR_SIGNATURE_BYTES);
     mqavr_scrub(MQ_SIGN_STACK_BYTES / 4);
-    return MQAVR_OK;
+    return status;
 }
 
 #endif

@@ -1,20 +1,21 @@
 /* Signing: the retries, and what must happen before a signature leaves the library. */
+#include "api/hardened.h"
 #include "kernels/aes.h"
-#include "schemes/scheme.h"
 #include "kernels/secrets.h"
+#include "schemes/scheme.h"
 
 #if MQAVR_CAN_SIGN
 
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 
 static ALWAYS_INLINE mqavr_status sign(uint8_t *signature, const mq_message *message,
-                                       const mqavr_secret_key *key, mqavr_sign_workspace *workspace)
+                                       const mqavr_secret_key *key, uint8_t *attempt,
+                                       mqavr_sign_workspace *workspace)
 {
     mqavr_status status = MQAVR_OK;
-    uint8_t attempt = 0;
 
-    while (!mqavr_scheme_sign_attempt(signature, message, key, attempt, workspace)) {
-        if (++attempt == 0) {
+    while (!mqavr_scheme_sign_attempt(signature, message, key, *attempt, workspace)) {
+        if (++*attempt == 0) {
             status = MQAVR_SIGN_FAILED;
             break;
         }
@@ -35,31 +36,37 @@ static ALWAYS_INLINE mqavr_status release(uint8_t *signature, mqavr_status statu
 
 #if MQAVR_HARDENED
 
-static __attribute__((noinline)) mqavr_status sign_copy(uint8_t *signature,
-                                                        const mqavr_message *message, uint8_t copy,
-                                                        const mqavr_secret_key *key,
-                                                        mqavr_sign_workspace *workspace)
+static __attribute__((noinline)) bool overlaps(const mqavr_sign_workspace *workspace,
+                                               const void *start, uint16_t length)
 {
-    mq_clear_fixed_registers();
-    if (message->digested[copy] != MQAVR_OK)
-        return MQAVR_FAULT;
-    return sign(signature, &message->copies[copy], key, workspace);
+    return (uintptr_t)start - (uintptr_t)workspace < sizeof *workspace ||
+           (uintptr_t)workspace - (uintptr_t)start < length;
+}
+
+mqavr_status mqavr_sign_checked(uint8_t *signature, const mqavr_message *message,
+                                const mqavr_secret_key *key, const mqavr_secret_key *same_key,
+                                mqavr_flash_address check_key, mqavr_sign_workspace *workspace)
+{
+    /* Both computations use the workspace, so a stray one would spoil both alike. */
+    if (!mqavr_lies_in_sram(workspace, sizeof *workspace) ||
+        overlaps(workspace, signature, MQAVR_SIGNATURE_BYTES) ||
+        overlaps(workspace, message, sizeof *message) || overlaps(workspace, key, sizeof *key) ||
+        !mqavr_targets_agree(message) || !mqavr_keys_agree(key, same_key))
+        return release(signature, MQAVR_FAULT);
+    uint8_t attempt = 0;
+    mqavr_status status = sign(signature, &message->copies[0], key, &attempt, workspace);
+
+    if (status == MQAVR_OK)
+        status = mqavr_confirm(signature, message, same_key, NULL, attempt ? 0 : check_key,
+                               workspace);
+    return release(signature, status);
 }
 
 mqavr_status mqavr_sign_twice(uint8_t *signature, const mqavr_message *message,
                               const mqavr_secret_key *key, const mqavr_secret_key *same_key,
                               mqavr_sign_workspace *workspace)
 {
-    uint8_t check[MQAVR_SIGNATURE_BYTES];
-    mqavr_status status = sign_copy(signature, message, 0, key, workspace);
-    uint8_t difference = status ^ sign_copy(check, message, 1, same_key, workspace);
-
-    for (uint16_t i = 0; i < sizeof check; i++)
-        difference |= signature[i] ^ check[i];
-    mqavr_wipe(check, sizeof check);
-    difference |= mqavr_table_damage();
-    mqavr_declassify(&difference, 1);
-    return release(signature, difference ? MQAVR_FAULT : status);
+    return mqavr_sign_checked(signature, message, key, same_key, 0, workspace);
 }
 
 mqavr_status mqavr_sign_digest(uint8_t *signature, const mqavr_message *message,
@@ -76,7 +83,9 @@ mqavr_status mqavr_sign_digest(uint8_t *signature, const mqavr_message *message,
 mqavr_status mqavr_sign_digest(uint8_t *signature, const mqavr_message *message,
                                const mqavr_secret_key *key, mqavr_sign_workspace *workspace)
 {
-    return release(signature, sign(signature, message->copies, key, workspace));
+    uint8_t attempt = 0;
+
+    return release(signature, sign(signature, message->copies, key, &attempt, workspace));
 }
 
 #endif

@@ -1,7 +1,15 @@
-#include "kernels/gf.h"
 #include "schemes/scheme.h"
 
-#if MQAVR_HARDENED
+#if MQAVR_HARDENED && defined MQAVR_NO_SRAM_TABLES
+
+uint8_t mqavr_table_damage(void)
+{
+    return 0;
+}
+
+#elif MQAVR_HARDENED
+
+#include "kernels/gf.h"
 
 uint8_t mqavr_table_damage(void)
 {

@@ -1,8 +1,8 @@
-#include <avr/io.h>
-
+#include "api/hardened.h"
 #include "schemes/scheme.h"
 
 #if MQAVR_HARDENED
+
 /* A fault can turn into a stray wipe, and a signature of zeros is valid for a target of zeros. */
 static bool is_blank(const mq_message *message)
 {
@@ -13,27 +13,38 @@ static bool is_blank(const mq_message *message)
     return any == 0;
 }
 
-/* Where there is no memory, the sums would read as zero too. */
-static bool lies_in_sram(const mqavr_verify_workspace *workspace)
+__attribute__((noinline)) mqavr_status
+mqavr_verify_copy(const uint8_t *signature, const mqavr_message *message, uint8_t copy,
+                  mqavr_flash_address public_key, mqavr_verify_workspace *workspace)
 {
-    return (uintptr_t)workspace - RAMSTART <= RAMEND + 1 - RAMSTART - sizeof *workspace;
+    mq_clear_fixed_registers();
+    if (!mqavr_targets_agree(message) || !mqavr_lies_in_sram(workspace, sizeof *workspace))
+        return MQAVR_FAULT;
+    mqavr_status status =
+        mqavr_scheme_verify(signature, &message->copies[copy], public_key, NULL, workspace);
+    return is_blank(&message->copies[copy]) || mqavr_table_damage() ? MQAVR_FAULT : status;
 }
-#endif
 
 mqavr_status mqavr_verify_digest(const uint8_t *signature, const mqavr_message *message,
                                  mqavr_flash_address public_key, const mqavr_reader *reader,
                                  mqavr_verify_workspace *workspace)
 {
-    mqavr_status status =
-        mqavr_scheme_verify(signature, &message->copies[0], public_key, reader, workspace);
+    (void)reader; /* a stream could not be read twice */
+    mqavr_status status = mqavr_verify_copy(signature, message, 0, public_key, workspace);
 
-#if MQAVR_HARDENED
-    mq_clear_fixed_registers();
     /* MQAVR_OK appears nowhere here, so it can only come from the two runs. */
-    if (status !=
-            mqavr_scheme_verify(signature, &message->copies[1], public_key, reader, workspace) ||
-        is_blank(&message->copies[1]) || !lies_in_sram(workspace) || mqavr_table_damage())
+    if (status != mqavr_verify_copy(signature, message, 1, public_key, workspace))
         return MQAVR_FAULT;
-#endif
     return status;
 }
+
+#else
+
+mqavr_status mqavr_verify_digest(const uint8_t *signature, const mqavr_message *message,
+                                 mqavr_flash_address public_key, const mqavr_reader *reader,
+                                 mqavr_verify_workspace *workspace)
+{
+    return mqavr_scheme_verify(signature, message->copies, public_key, reader, workspace);
+}
+
+#endif

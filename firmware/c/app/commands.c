@@ -3,7 +3,10 @@
 
 #include <string.h>
 
+#include "app/keystore.h"
+#include "app/prepared.h"
 #include "app/slots.h"
+#include "app/witness.h"
 
 #define ANY_LENGTH 0xFF
 
@@ -25,20 +28,100 @@ static uint8_t expected_length(uint8_t command)
     }
 }
 
-bool command_is_well_formed(const request *received)
+static bool is_well_formed(const request *received)
 {
     uint8_t expected = expected_length(received->command);
     return expected == ANY_LENGTH || expected == payload_length(received);
 }
 
-static reply_status dispatch(request *received)
+/* The request goes to its handler only if this returns STATUS_OK. */
+static reply_status begin(const request *received)
+{
+    uint8_t command = received->command;
+
+    board_led(true);
+    /* A signature collects in `reply`, and a slot's page in the NVM controller: any other request
+     * abandons them. */
+    if (command != COMMAND_SIGNATURE && command != COMMAND_VERIFY)
+        signature_received = 0;
+    if (signature_received == 0)
+        memset(&reply, 0, sizeof reply);
+    if (command != COMMAND_SLOT_WRITE && command != COMMAND_SLOT_CLOSE)
+        slot_abandon();
+    if (MQAVR_HARDENED && !witness_request())
+        return STATUS_FAULT;
+    return is_well_formed(received) ? STATUS_OK : STATUS_BAD_REQUEST;
+}
+
+static void finish(reply_status status)
+{
+    if (MQAVR_HARDENED)
+        status = witness_result(status);
+    /* Message frames hold no secret, and must keep up with the line. */
+    if (link_request()->command != COMMAND_MESSAGE_MORE)
+        scrub_stack();
+    board_led(false);
+    link_reply(status);
+}
+
+#if MQAVR_CAN_PREPARE
+
+static bool leaves_prepared(const preparation *work, uint8_t command)
+{
+    if (command == COMMAND_HELLO || command == COMMAND_BYE)
+        return work->provisioned[0];
+    return command == COMMAND_INFO || command == COMMAND_BUILD || command == COMMAND_SET_RATE ||
+           command == COMMAND_MESSAGE_START || command == COMMAND_MESSAGE_MORE;
+}
+
+static bool signs_with_prepared(const preparation *work, uint8_t command)
+{
+    if (!message_is_open)
+        return false;
+    if (!work->provisioned[0])
+        return command == COMMAND_SIGN;
+    return command == COMMAND_SIGN_PROVISIONED && keystore_status() == STATUS_OK;
+}
+
+/* A prepared state is too large to sit beside another workspace. So it lives in this frame, which
+ * serves requests itself until one needs the memory or changes a key. */
+static NOINLINE reply_status serve_prepared(const request *received)
+{
+    preparation work;
+    reply_status status = prepared_start(&work, received);
+
+    if (status != STATUS_OK)
+        return status;
+    finish(status);
+    while (prepared_is_ready) {
+        received = link_request();
+        if (leaves_prepared(&work, received->command)) {
+            command_serve();
+        } else if (is_well_formed(received) && signs_with_prepared(&work, received->command)) {
+            status = begin(received);
+            if (status == STATUS_OK)
+                status = prepared_sign(&work, received);
+            finish(status);
+            if (status == STATUS_OK)
+                prepared_refill(&work);
+        } else {
+            prepared_is_ready = false;
+        }
+    }
+    mqavr_wipe(&work, sizeof work);
+    return STATUS_DEFERRED;
+}
+
+#endif
+
+static reply_status dispatch(const request *received)
 {
     const void *payload = received->payload;
 
     switch (received->command) {
     case COMMAND_MESSAGE_START:
     case COMMAND_MESSAGE_MORE:
-        return command_message(received);
+        return message_take(received, 0);
     case COMMAND_SIGNATURE:
         return command_signature(received);
     case COMMAND_VERIFY:
@@ -53,88 +136,22 @@ static reply_status dispatch(request *received)
 #if MQAVR_CAN_PREPARE
     case COMMAND_PREPARE:
     case COMMAND_PREPARE_PROVISIONED:
-        return command_prepare(received);
+        return serve_prepared(received);
 #endif
     default:
         return command_manage(received);
     }
 }
 
-void command_begin(const request *received)
-{
-    uint8_t command = received->command;
-
-    board_led(true);
-    /* A signature collects in `reply`, and a slot's page in the NVM controller: any other request
-     * abandons them. */
-    if (command != COMMAND_SIGNATURE && command != COMMAND_VERIFY)
-        signature_received = 0;
-    if (signature_received == 0)
-        memset(&reply, 0, sizeof reply);
-    if (command != COMMAND_SLOT_WRITE && command != COMMAND_SLOT_CLOSE)
-        slot_abandon();
-}
-
-void command_finish(reply_status status)
-{
-    /* Message frames hold no secret, and must keep up with the line. */
-    if (link_request()->command != COMMAND_MESSAGE_MORE)
-        scrub_stack();
-    board_led(false);
-    link_reply(status);
-}
-
 void command_serve(void)
 {
-    request *received = link_request();
+    const request *received = link_request();
+    reply_status status = begin(received);
 
-    command_begin(received);
-    reply_status status = STATUS_BAD_REQUEST;
-    if (command_is_well_formed(received))
+    if (status == STATUS_OK)
         status = dispatch(received);
     if (status != STATUS_DEFERRED)
-        command_finish(status);
-}
-
-__attribute__((weak)) reply_status command_manage(const request *received)
-{
-    const void *payload = received->payload;
-    uint8_t length = payload_length(received);
-
-    switch (received->command) {
-    case COMMAND_HELLO:
-        return command_hello(received);
-    case COMMAND_BYE:
-        if (length != 0)
-            return STATUS_BAD_REQUEST;
-        session_end();
-        return STATUS_OK;
-    case COMMAND_INFO:
-        return length == 0 ? command_info() : STATUS_BAD_REQUEST;
-    case COMMAND_SLOT_OPEN:
-        return length == sizeof(slot_header) ? command_slot_open(payload) : STATUS_BAD_REQUEST;
-    case COMMAND_SLOT_WRITE:
-        return slot_write(payload, length);
-    case COMMAND_SLOT_CLOSE:
-        return length == sizeof(slot_header) ? slot_close(payload) : STATUS_BAD_REQUEST;
-    case COMMAND_ERASE:
-        return length == 0 ? command_erase() : STATUS_BAD_REQUEST;
-#if MQAVR_CAN_SIGN
-    case COMMAND_LOAD_SEED:
-        return length == sizeof(seed_request) ? command_load_seed(payload) : STATUS_BAD_REQUEST;
-    case COMMAND_PROVISION:
-        return length == sizeof(provision_request) ? command_provision(payload)
-                                                   : STATUS_BAD_REQUEST;
-#endif
-#if MQAVR_CAN_DERIVE
-    case COMMAND_DERIVE:
-        if (length != 1 + KEY_ID_BYTES)
-            return STATUS_BAD_REQUEST;
-        return command_derive(received->payload[0], received->payload + 1);
-#endif
-    default:
-        return STATUS_UNSUPPORTED;
-    }
+        finish(status);
 }
 
 __attribute__((weak)) bool session_sleep(void)

@@ -46,7 +46,8 @@ uint32_t counter_read(void)
 
 void counter_start(void)
 {
-    commit(1);
+    if (counter_read() == 0)
+        commit(1);
 }
 
 uint32_t counter_advance(void)
@@ -57,11 +58,11 @@ uint32_t counter_advance(void)
 
     if (last == 0)
         return 0;
-    for (uint8_t tries = 0; tries < PAGES && ++value != BLANK; tries++) {
+    for (uint8_t tries = 0; tries < PAGES && ++value != BLANK && value > last; tries++) {
         /* A damaged entry may be a value that was used and then decayed: mend it and pass on. */
         bool unused = is_intact(eeprom_page(page_of(value)));
         commit(value);
-        if (unused && value > last && counter_read() == value)
+        if (unused && counter_read() == value)
             return value;
     }
     return 0;

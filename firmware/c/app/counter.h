@@ -7,7 +7,7 @@
 /* The last value committed, or 0 if the counter is blank. */
 uint32_t counter_read(void);
 
-/* Starts a blank counter. */
+/* Starts the counter if it is blank. */
 void counter_start(void);
 
 /* Commits a new value and returns it; 0 if the counter is blank, used up or cannot be written. */

@@ -4,12 +4,14 @@
 
 #include "hal/crc32.h"
 #include "hal/inbox.h"
+#include "hal/read_within.h"
 #include "hal/uart.h"
 
 #define HEAD_BYTES 2
 #define CRC_BYTES 4
 /* The CRC-32 of any bytes followed by their own CRC-32. */
 #define CRC_RESIDUE 0x2144DF1CUL
+#define CRC_POLYNOMIAL 0xEDB88320UL
 #define COBS_LONGEST_RUN 254
 
 _Static_assert(1 + HEAD_BYTES + PAYLOAD_BYTES + CRC_BYTES == INBOX_FRAME_BYTES, "frame size");
@@ -28,41 +30,62 @@ static bool in_session;
 static uint8_t last_sequence;
 static reply_status last_status;
 
-typedef struct {
-    uint8_t head[HEAD_BYTES];
-    uint32_t crc;
-    uint16_t length;
-} outgoing;
+/* The frame that is being sent. These are plain variables, and its CRC is not crc32's, so that
+ * sending follows no pointer but in READ_WITHIN. */
+static uint8_t outgoing_sequence;
+static reply_status outgoing_status;
+static uint16_t outgoing_crc_index;
+static uint32_t outgoing_crc;
 
-static __attribute__((noinline)) uint8_t byte_at(const outgoing *frame, uint16_t index)
+static __attribute__((noinline)) uint8_t byte_at(uint16_t index)
 {
     if (index < HEAD_BYTES)
-        return frame->head[index];
-    index -= HEAD_BYTES;
-    if (index < frame->length)
-        return ((const uint8_t *)&reply)[index];
-    return ((const uint8_t *)&frame->crc)[index - frame->length];
+        return index == 0 ? outgoing_sequence : outgoing_status;
+    if (index < outgoing_crc_index)
+        return READ_WITHIN(reply, index - HEAD_BYTES);
+    uint32_t rest = outgoing_crc;
+    for (uint8_t left = (index - outgoing_crc_index) % CRC_BYTES; left > 0; left--)
+        rest >>= 8;
+    return ~(uint8_t)rest;
+}
+
+static void extend_crc(uint8_t byte)
+{
+    uint32_t crc = outgoing_crc ^ byte;
+
+    for (uint8_t bit = 0; bit < 8; bit++)
+        crc = crc & 1 ? crc >> 1 ^ CRC_POLYNOMIAL : crc >> 1;
+    outgoing_crc = crc;
 }
 
 /* Sends a reply in COBS, between two zeros. */
-static void send(uint8_t sequence, reply_status status, uint16_t length)
+static __attribute__((noinline)) void send(uint8_t sequence, reply_status status, uint16_t length)
 {
-    outgoing frame = {{sequence, status}, 0, length};
-    frame.crc = crc32(crc32(0, frame.head, HEAD_BYTES), &reply, length);
-    uint16_t end = HEAD_BYTES + length + CRC_BYTES;
+    outgoing_sequence = sequence;
+    outgoing_status = status;
+    outgoing_crc_index = HEAD_BYTES + (length <= sizeof reply ? length : 0);
+    outgoing_crc = UINT32_MAX;
+    for (uint16_t index = 0; index < outgoing_crc_index; index++)
+        extend_crc(byte_at(index));
+    uint16_t end = outgoing_crc_index + CRC_BYTES;
 
     uart_put(0);
     for (uint16_t index = 0; index <= end;) {
         uint8_t run = 0;
-        while (run < COBS_LONGEST_RUN && index + run < end && byte_at(&frame, index + run) != 0)
+        while (run < COBS_LONGEST_RUN && index + run < end && byte_at(index + run) != 0)
             run++;
         uart_put(run + 1);
         for (uint8_t i = 0; i < run; i++)
-            uart_put(byte_at(&frame, index++));
+            uart_put(byte_at(index++));
         if (run < COBS_LONGEST_RUN)
             index++;
     }
     uart_put(0);
+}
+
+static bool crc_holds(const inbox_frame *frame)
+{
+    return crc32(0, frame->bytes, frame->length - 1) == CRC_RESIDUE;
 }
 
 /* Undoes COBS in place. No run in a request is long enough to lack its zero. */
@@ -81,12 +104,17 @@ static bool decode(inbox_frame *frame)
         }
         *byte++ = value;
     }
-    return to_zero == 1 && crc32(0, frame->bytes, length - 1) == CRC_RESIDUE;
+    return to_zero == 1 && crc_holds(frame);
+}
+
+static inbox_frame *oldest_frame(void)
+{
+    return oldest ? &inbox.frames[1] : &inbox.frames[0];
 }
 
 static inbox_frame *wait_for_frame(void)
 {
-    inbox_frame *frame = &inbox.frames[oldest];
+    inbox_frame *frame = oldest_frame();
     board_mask_interrupts();
     while (*(volatile uint8_t *)&frame->length == 0)
         board_sleep();
@@ -97,7 +125,7 @@ static inbox_frame *wait_for_frame(void)
 /* Any frame may carry a secret, a damaged one too. */
 static void release_frame(void)
 {
-    inbox_frame *frame = &inbox.frames[oldest];
+    inbox_frame *frame = oldest_frame();
     mqavr_wipe(frame->bytes, sizeof frame->bytes);
     *(volatile uint8_t *)&frame->length = 0;
     oldest ^= 1;
@@ -149,3 +177,10 @@ void link_reply(reply_status status)
     release_frame();
     send(last_sequence, status, reply_length);
 }
+
+#if MQAVR_HARDENED
+bool link_request_is_intact(void)
+{
+    return crc_holds((const inbox_frame *)open_request);
+}
+#endif

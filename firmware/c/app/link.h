@@ -41,6 +41,9 @@ request *link_request(void);
  * The link then hands out a BYE of its own, sends no reply to it, and waits for a HELLO. */
 bool session_sleep(void);
 
+/* In the hardened build: whether the open request still has the CRC that it came with. */
+bool link_request_is_intact(void);
+
 /* Answers the open request with `reply_length` bytes of `reply`, and wipes it. */
 void link_reply(reply_status status);
 

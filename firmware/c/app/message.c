@@ -1,28 +1,31 @@
 /* Hashes a message as its frames arrive. */
+#include "api/hardened.h"
 #include "app/commands.h"
+#include "app/witness.h"
 #include "hal/stopwatch.h"
 
 mqavr_message message;
 bool message_is_open;
 static uint32_t hash_cycles; /* wraps; the host follows it from reply to reply */
 
-reply_status command_message(const request *received)
+reply_status message_take(const request *received, uint8_t copy)
 {
     uint8_t length = payload_length(received);
 
     /* The host waits for the reply to the first frame, so a short message is counted exactly. */
     if (received->command == COMMAND_MESSAGE_START) {
         board_mask_interrupts();
-        hash_cycles = 0;
+        if (!MQAVR_HARDENED || copy == WITNESS_COPY)
+            hash_cycles = 0;
         message_is_open = true;
         STOPWATCH_RUN();
-        mqavr_init(&message);
+        mqavr_init_copy(&message, copy);
         STOPWATCH_HALT();
     }
     if (!message_is_open)
         return STATUS_BAD_REQUEST;
     STOPWATCH_RUN();
-    mqavr_update(&message, received->payload, length);
+    mqavr_update_copy(&message, copy, received->payload, length);
     STOPWATCH_HALT();
     board_unmask_interrupts();
     hash_cycles += stopwatch_take();

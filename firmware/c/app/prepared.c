@@ -1,12 +1,12 @@
-/* Offline/online signing.
- *
- * The prepared state is too large to sit beside another workspace. It lives in the frame of
- * command_prepare, which serves requests itself until one needs the memory or changes a key. */
+#include "app/prepared.h"
+
 #include <string.h>
 
+#include "api/hardened.h"
 #include "app/commands.h"
 #include "app/counter.h"
 #include "app/keystore.h"
+#include "app/witness.h"
 #include "hal/stopwatch.h"
 #include "hal/uart.h"
 
@@ -14,25 +14,67 @@ bool prepared_is_ready;
 
 #if MQAVR_CAN_PREPARE
 
-typedef struct {
-    bool provisioned;
-    bool refill;
-    uint32_t counter;            /* committed for this state, and so for its one signature */
-    uint8_t random[NONCE_BYTES]; /* from the host: the whole nonce for a session's key */
-    mqavr_prepared state;
-} preparation;
+#define SECOND (COPIES - 1)
 
-static reply_status fresh_nonce(preparation *work, uint8_t nonce[NONCE_BYTES])
+_Static_assert(sizeof(uint32_t) + SERIAL_NUMBER_BYTES + RANDOM_BYTES <= NONCE_BYTES, "nonce size");
+
+static APART void take_input(preparation *work, uint8_t copy)
+{
+    const request *received = link_request();
+
+    work->provisioned[copy] = received->command == COMMAND_PREPARE_PROVISIONED ||
+                              received->command == COMMAND_SIGN_PROVISIONED;
+    memcpy(work->random[copy], received->payload, NONCE_BYTES);
+}
+
+static void take_inputs(preparation *work)
+{
+    take_input(work, 0);
+    if (MQAVR_HARDENED)
+        take_input(work, SECOND);
+}
+
+/* One nonce must never serve two signatures, so no host may choose it. With a session's key, the
+ * counter and the serial number replace the start of what the host sent. */
+static APART void make_nonce(uint8_t nonce[NONCE_BYTES], const preparation *work, uint8_t copy)
+{
+    uint32_t counter = work->counter[copy];
+
+    if (work->provisioned[copy]) {
+        keystore_expand(nonce, NONCE_BYTES / 16, PURPOSE_NONCE, counter, work->random[copy]);
+    } else {
+        memcpy(nonce, work->random[copy], NONCE_BYTES);
+        memcpy(nonce, &counter, sizeof counter);
+        board_serial_number(nonce + sizeof counter);
+    }
+}
+
+static reply_status take_counter(preparation *work)
 {
     /* An image file can be written to one chip twice, and the counter would start again. */
-    if (keystore_record()->from_file)
+    if (work->provisioned[0] && keystore_record()->from_file)
         return STATUS_KEY_FROM_FILE;
-    work->counter = counter_advance();
-    if (work->counter == 0)
-        return STATUS_NO_COUNTER;
-    keystore_expand(nonce, NONCE_BYTES / 16, PURPOSE_NONCE, work->counter, work->random);
-    return STATUS_OK;
+    /* Beside a stored key a blank counter is a lost one, and must stay so. */
+    if (keystore_status() == STATUS_NO_KEY)
+        counter_start();
+    work->counter[0] = counter_advance();
+    return work->counter[0] != 0 ? STATUS_OK : STATUS_NO_COUNTER;
 }
+
+#if MQAVR_HARDENED
+static NOINLINE bool take_second_inputs(preparation *work)
+{
+    mqavr_prepared *state = &work->state;
+
+    work->counter[SECOND] = witness_fresh_counter();
+    make_nonce(state->same_nonce, work, SECOND);
+    state->check_key = signing_check_key(work->provisioned[SECOND]);
+    return work->counter[SECOND] != 0 &&
+           signing_same_key(&state->same_key, work->provisioned[SECOND]) == STATUS_OK;
+}
+#else
+#define take_second_inputs(work) true
+#endif
 
 /* A refill is not counted, so that a request can arrive meanwhile. */
 static NOINLINE reply_status prepare(preparation *work, bool counted)
@@ -40,89 +82,64 @@ static NOINLINE reply_status prepare(preparation *work, bool counted)
     mqavr_secret_key key;
     uint8_t nonce[NONCE_BYTES];
 
-    memcpy(nonce, work->random, sizeof nonce);
-    reply_status status = signing_key(&key, work->provisioned);
-    if (status == STATUS_OK && work->provisioned)
-        status = fresh_nonce(work, nonce);
+    reply_status status = signing_key(&key, work->provisioned[0]);
+    if (status == STATUS_OK)
+        status = take_counter(work);
     if (status != STATUS_OK)
         return status;
+    make_nonce(nonce, work, 0);
+    if (!take_second_inputs(work))
+        return STATUS_FAULT;
     if (counted) {
         board_mask_interrupts();
         STOPWATCH_RUN();
     }
+#if MQAVR_HARDENED
+    mqavr_status outcome = mqavr_prepare_checked(&work->state, &key, nonce);
+#else
     mqavr_status outcome = mqavr_prepare(&work->state, &key, nonce);
+#endif
     STOPWATCH_HALT();
     board_unmask_interrupts();
     prepared_is_ready = outcome == MQAVR_OK;
     return signing_status(outcome);
 }
 
-static NOINLINE reply_status sign_online(preparation *work, request *received)
+reply_status prepared_start(preparation *work, const request *received)
+{
+    work->state.status = MQAVR_NOT_PREPARED;
+    take_inputs(work);
+    work->refill = work->provisioned[0] && received->payload[offsetof(prepare_request, refill)];
+    reply_status status = prepare(work, true);
+    reply.cycles += stopwatch_take();
+    if (status == STATUS_OK)
+        reply_length = sizeof reply.cycles;
+    return status;
+}
+
+NOINLINE reply_status prepared_sign(preparation *work, const request *received)
 {
     prepared_is_ready = false;
-    memcpy(work->random, received->payload, RANDOM_BYTES);
-    signing_start(received, work->counter);
+    signing_start(received, work->counter[0]);
     board_mask_interrupts();
     STOPWATCH_RUN();
     mqavr_status status = mqavr_sign_prepared(reply.work.signature, &message, &work->state);
     STOPWATCH_HALT();
     reply.work.outcome = status;
     board_unmask_interrupts();
+    take_inputs(work);
+    if (MQAVR_HARDENED)
+        signing_check_salt(work->counter[SECOND]);
     return signing_release(true);
 }
 
-static bool leaves_state_alone(const preparation *work, uint8_t command)
+void prepared_refill(preparation *work)
 {
-    if (command == COMMAND_HELLO || command == COMMAND_BYE)
-        return work->provisioned;
-    return command == COMMAND_INFO || command == COMMAND_MESSAGE_START ||
-           command == COMMAND_MESSAGE_MORE;
-}
-
-static bool can_sign(const preparation *work, const request *received)
-{
-    if (!message_is_open || !command_is_well_formed(received))
-        return false;
-    if (!work->provisioned)
-        return received->command == COMMAND_SIGN;
-    return received->command == COMMAND_SIGN_PROVISIONED && keystore_status() == STATUS_OK;
-}
-
-NOINLINE reply_status command_prepare(request *received)
-{
-    preparation work;
-
-    work.state.status = MQAVR_NOT_PREPARED;
-    work.provisioned = received->command == COMMAND_PREPARE_PROVISIONED;
-    work.refill = work.provisioned && received->payload[offsetof(prepare_request, refill)];
-    work.counter = 0;
-    memcpy(work.random, received->payload, sizeof work.random);
-    reply_status status = prepare(&work, true);
-    reply.cycles += stopwatch_take();
-    if (status != STATUS_OK)
-        return status;
-    reply_length = sizeof reply.cycles;
-    command_finish(STATUS_OK);
-
-    while (prepared_is_ready) {
-        received = link_request();
-        if (leaves_state_alone(&work, received->command)) {
-            command_serve();
-        } else if (can_sign(&work, received)) {
-            command_begin(received);
-            status = sign_online(&work, received);
-            command_finish(status);
-            if (work.refill && status == STATUS_OK) {
-                uart_drain();
-                prepare(&work, false);
-                scrub_stack();
-            }
-        } else {
-            prepared_is_ready = false;
-        }
-    }
-    mqavr_wipe(&work, sizeof work);
-    return STATUS_DEFERRED;
+    if (!work->refill)
+        return;
+    uart_drain();
+    prepare(work, false);
+    scrub_stack();
 }
 
 #endif

@@ -1,16 +1,18 @@
 /* Signing with the session's key or the provisioned one. */
 #include <string.h>
 
-#include "app/commands.h"
+#include "api/hardened.h"
 #include "app/counter.h"
 #include "app/keystore.h"
+#include "app/manage.h"
 #include "app/slots.h"
+#include "app/witness.h"
 #include "hal/stopwatch.h"
 #include "kernels/secrets.h"
 
 #if MQAVR_CAN_SIGN
 
-_Static_assert(RANDOM_BYTES + MQAVR_SALT_BYTES + 15 <= PAYLOAD_BYTES, "no room for the salt");
+#define SALT_BLOCKS ((MQAVR_SALT_BYTES + 15) / 16)
 
 reply_status signing_key(mqavr_secret_key *key, bool provisioned)
 {
@@ -28,7 +30,7 @@ reply_status signing_key(mqavr_secret_key *key, bool provisioned)
     const key_record *record = keystore_record();
     memcpy(key->seed, record->seed, sizeof key->seed);
     key->flash = 0;
-    if (record->first_page != 0 && slot_is_whole(SLOT_PROVISIONED, record->key_id))
+    if (keystore_first_page(record) != 0 && slot_is_whole(SLOT_PROVISIONED, record->key_id))
         key->flash = slot_address(SLOT_PROVISIONED);
     return key->flash == 0 && SECRET_NEEDS_FLASH ? STATUS_KEY_DAMAGED : STATUS_OK;
 }
@@ -40,23 +42,80 @@ reply_status signing_status(mqavr_status status)
     return status == MQAVR_SIGN_FAILED ? STATUS_SIGN_FAILED : STATUS_FAULT;
 }
 
-static const uint8_t *choose_salt(request *received, uint32_t counter)
+static const uint8_t *choose_salt(uint8_t own[SALT_BLOCKS * 16], const request *received,
+                                  uint32_t counter)
 {
-    uint8_t *salt = received->payload;
+    if (received->command != COMMAND_SIGN_PROVISIONED)
+        return received->payload;
+    keystore_expand(own, SALT_BLOCKS, PURPOSE_SALT, counter, received->payload);
+    mqavr_declassify(own, MQAVR_SALT_BYTES);
+    return own;
+}
 
-    if (received->command == COMMAND_SIGN_PROVISIONED) {
-        salt += RANDOM_BYTES;
-        keystore_expand(salt, (MQAVR_SALT_BYTES + 15) / 16, PURPOSE_SALT, counter,
-                        received->payload);
-        mqavr_declassify(salt, MQAVR_SALT_BYTES);
+NOINLINE void signing_start(const request *received, uint32_t counter)
+{
+    uint8_t salt[SALT_BLOCKS * 16];
+
+    message_finish(choose_salt(salt, received, counter));
+}
+
+#if MQAVR_HARDENED
+
+reply_status signing_same_key(mqavr_secret_key *key, bool provisioned)
+{
+    reply_status status = signing_key(key, provisioned);
+
+    if (!provisioned) {
+        witness_session_seed(key->seed);
+        if (key->flash != 0 || SECRET_NEEDS_FLASH)
+            key->flash = slot_address(SLOT_SESSION);
     }
-    return salt;
+    return status;
 }
 
-void signing_start(request *received, uint32_t counter)
+/* Both copies of the message took the salt from one pointer, which might have shown any memory. */
+NOINLINE void signing_check_salt(uint32_t counter)
 {
-    message_finish(choose_salt(received, counter));
+    const request *received = link_request();
+    uint8_t salt[SALT_BLOCKS * 16];
+
+    if ((received->command == COMMAND_SIGN_PROVISIONED && counter == 0) ||
+        !mqavr_was_salted_with(&message, choose_salt(salt, received, counter)) ||
+        !link_request_is_intact())
+        reply.work.outcome = MQAVR_FAULT;
 }
+
+static NOINLINE void sign_counted(const mqavr_secret_key *key)
+{
+    bool provisioned = link_request()->command == COMMAND_SIGN_PROVISIONED;
+    mqavr_sign_workspace workspace;
+    mqavr_secret_key same_key;
+
+    if (signing_same_key(&same_key, provisioned) != STATUS_OK)
+        return;
+    mqavr_flash_address check_key = signing_check_key(provisioned);
+    board_mask_interrupts();
+    STOPWATCH_RUN();
+    mqavr_status status =
+        mqavr_sign_checked(reply.work.signature, &message, key, &same_key, check_key, &workspace);
+    STOPWATCH_HALT();
+    reply.work.outcome = status;
+}
+
+#else
+
+static NOINLINE void sign_counted(const mqavr_secret_key *key)
+{
+    mqavr_sign_workspace workspace;
+
+    board_mask_interrupts();
+    STOPWATCH_RUN();
+    mqavr_status status = mqavr_sign_digest(reply.work.signature, &message, key, &workspace);
+    STOPWATCH_HALT();
+    reply.work.outcome = status;
+}
+
+#endif
 
 /* After a failure the buffer is both wiped and withheld, each on its own reading of the outcome,
  * so that one skipped instruction cannot release it. */
@@ -73,38 +132,7 @@ reply_status signing_release(bool online)
     return status;
 }
 
-static NOINLINE void sign_counted(const mqavr_secret_key *key)
-{
-    mqavr_sign_workspace workspace;
-#if MQAVR_HARDENED
-    mqavr_secret_key same_key;
-
-    if (signing_key(&same_key, link_request()->command == COMMAND_SIGN_PROVISIONED) != STATUS_OK)
-        return;
-#endif
-
-    board_mask_interrupts();
-    STOPWATCH_RUN();
-#if MQAVR_HARDENED
-    mqavr_status status =
-        mqavr_sign_twice(reply.work.signature, &message, key, &same_key, &workspace);
-#else
-    mqavr_status status = mqavr_sign_digest(reply.work.signature, &message, key, &workspace);
-#endif
-    STOPWATCH_HALT();
-    reply.work.outcome = status;
-}
-
-/* Both of the library's runs took the salt from one pointer, which might have shown any memory. */
-static NOINLINE void check_salt(uint32_t counter)
-{
-    const uint8_t *salt = reply.work.signature + MQAVR_SIGNATURE_BYTES - MQAVR_SALT_BYTES;
-
-    if (memcmp(salt, choose_salt(link_request(), counter), MQAVR_SALT_BYTES) != 0)
-        reply.work.outcome = MQAVR_FAULT;
-}
-
-NOINLINE reply_status command_sign(request *received)
+NOINLINE reply_status command_sign(const request *received)
 {
     bool provisioned = received->command == COMMAND_SIGN_PROVISIONED;
     mqavr_secret_key key;
@@ -121,7 +149,7 @@ NOINLINE reply_status command_sign(request *received)
     sign_counted(&key);
     board_unmask_interrupts();
     if (MQAVR_HARDENED)
-        check_salt(counter);
+        signing_check_salt(witness_fresh_counter());
     return signing_release(false);
 }
 

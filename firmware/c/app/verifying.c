@@ -1,6 +1,7 @@
 /* Verification, with the public key in flash or streamed, and the signature held or streamed. */
 #include <string.h>
 
+#include "api/hardened.h"
 #include "app/commands.h"
 #include "app/slots.h"
 #include "app/stream.h"
@@ -22,6 +23,31 @@ reply_status command_signature(const request *received)
     return STATUS_OK;
 }
 
+#if MQAVR_HARDENED
+
+static NOINLINE mqavr_status verify_copy(uint8_t copy)
+{
+    mqavr_verify_workspace workspace;
+    mqavr_flash_address key = slot_address(SLOT_PUBLIC);
+
+    board_mask_interrupts();
+    STOPWATCH_RUN();
+    mqavr_status status = mqavr_verify_copy(reply.work.signature, &message, copy, key, &workspace);
+    STOPWATCH_HALT();
+    return status;
+}
+
+/* The first verdict stands unless the second differs, so "valid" needs both. */
+static void verify_counted(const mqavr_reader *reader)
+{
+    (void)reader;
+    reply.work.outcome = verify_copy(0);
+    if (verify_copy(1) != reply.work.outcome)
+        reply.work.outcome = MQAVR_FAULT;
+}
+
+#else
+
 /* The library's status goes to the host as it is: no branch stands between it and the verdict. */
 static NOINLINE void verify_counted(const mqavr_reader *reader)
 {
@@ -35,6 +61,8 @@ static NOINLINE void verify_counted(const mqavr_reader *reader)
     STOPWATCH_HALT();
     reply.work.outcome = status;
 }
+
+#endif
 
 #if MQAVR_KEY_STREAMED
 

@@ -1,0 +1,131 @@
+/* The hardened build's second computation, which must agree before a signature is released.
+ *
+ * Verifying alone would not do: a signature on a zeroed or a repeated vinegar is valid, and gives
+ * the key away. But vinegar and target leave just one solution. So a signature is the right one if
+ * it holds the right vinegar and verifies, or if signing again gives the same bytes. */
+#include "api/hardened.h"
+#include "kernels/aes.h"
+#include "kernels/secrets.h"
+#include "schemes/scheme.h"
+
+#if MQAVR_HARDENED && MQAVR_CAN_SIGN
+
+#if MQAVR_SIGN_CHECK_BITS
+#include "core/vinegar.h"
+#endif
+
+#define NOINLINE __attribute__((noinline))
+#define FOLDED_BYTES 8
+
+static bool is_zero(uint8_t difference)
+{
+    mqavr_declassify(&difference, sizeof difference);
+    return difference == 0;
+}
+
+NOINLINE bool mqavr_secrets_agree(const void *left, const void *right, uint16_t length)
+{
+    const uint8_t *one = left, *other = right;
+    uint8_t difference = 0;
+
+    while (length-- > 0)
+        difference |= *one++ ^ *other++;
+    return is_zero(difference);
+}
+
+static bool attempt_again(uint8_t *signature, const mq_message *message,
+                          const mqavr_secret_key *key, const uint8_t *nonce, uint8_t attempt,
+                          mqavr_sign_workspace *workspace)
+{
+#if MQAVR_CAN_PREPARE
+    _Static_assert(sizeof(mq_prepared) == sizeof *workspace, "one stands in for the other");
+
+    if (nonce != NULL) {
+        if (!mqavr_scheme_prepare_attempt(workspace, key, nonce, attempt))
+            return false;
+        mqavr_scheme_sign_prepared(signature, message, workspace);
+        return true;
+    }
+#else
+    (void)nonce;
+#endif
+    return mqavr_scheme_sign_attempt(signature, message, key, attempt, workspace);
+}
+
+/* Stands in for a second signature's RAM. Each step can be undone if its byte is known, so one
+ * wrong byte always changes the result; many wrong bytes leave it the same only by chance. */
+static NOINLINE void fold(uint8_t folded[FOLDED_BYTES], const uint8_t *signature)
+{
+    uint8_t carried = 0;
+
+    mqavr_wipe(folded, FOLDED_BYTES);
+    for (uint16_t i = 0; i < MQAVR_SIGNATURE_BYTES; i++) {
+        uint8_t *cell = &folded[i % FOLDED_BYTES];
+        carried = (uint8_t)(carried << 1 | carried >> 7) + (*cell ^ signature[i]);
+        *cell = carried;
+    }
+}
+
+static NOINLINE bool signs_alike(uint8_t *signature, const mq_message *message,
+                                 const mqavr_secret_key *key, const uint8_t *nonce,
+                                 mqavr_sign_workspace *workspace)
+{
+    uint8_t folded[2][FOLDED_BYTES];
+    uint8_t attempt = 0;
+
+    fold(folded[0], signature);
+    mqavr_wipe(signature, MQAVR_SIGNATURE_BYTES);
+    while (!attempt_again(signature, message, key, nonce, attempt, workspace) && ++attempt != 0) {
+    }
+    fold(folded[1], signature);
+    bool alike = mqavr_secrets_agree(folded[0], folded[1], FOLDED_BYTES);
+    mqavr_wipe(folded, sizeof folded);
+    mqavr_scrub(MQ_SIGN_STACK_BYTES / 4);
+    return alike;
+}
+
+#if MQAVR_SIGN_CHECK_BITS
+
+static NOINLINE bool passes_checks(uint8_t *signature, const mq_message *message,
+                                   const mqavr_secret_key *key, const uint8_t *nonce,
+                                   mqavr_flash_address check_key, mqavr_sign_workspace *workspace)
+{
+    uint8_t vinegar[MQ_VINEGAR_BYTES], difference = 0;
+
+    if (MQAVR_CAN_PREPARE && nonce != NULL)
+        mqavr_vinegar_for_nonce(vinegar, sizeof vinegar, key->seed, 0, nonce);
+    else
+        mqavr_scheme_vinegar_for(vinegar, message, key, 0, workspace);
+    mqavr_scheme_add_vinegar_of(vinegar, signature, key, workspace);
+    for (uint8_t i = 0; i < sizeof vinegar; i++)
+        difference |= vinegar[i];
+    mqavr_wipe(vinegar, sizeof vinegar);
+    mqavr_wipe(workspace, sizeof *workspace);
+    mqavr_scrub(MQ_SIGN_STACK_BYTES / 4);
+    if (!is_zero(difference))
+        return false;
+    /* The check's time depends on the signature, as any verification's does. */
+    mqavr_declassify(signature, MQAVR_SIGNATURE_BYTES);
+    return mqavr_scheme_check(signature, message, check_key, workspace) == MQAVR_OK;
+}
+
+#else
+#define passes_checks(signature, message, key, nonce, check_key, workspace) false
+#endif
+
+mqavr_status mqavr_confirm(uint8_t *signature, const mqavr_message *message,
+                           const mqavr_secret_key *key, const uint8_t *nonce,
+                           mqavr_flash_address check_key, mqavr_sign_workspace *workspace)
+{
+    const mq_message *copy = &message->copies[1];
+
+    mq_clear_fixed_registers();
+    bool confirmed = MQAVR_SIGN_CHECK_BITS && check_key != 0
+                         ? passes_checks(signature, copy, key, nonce, check_key, workspace)
+                         : signs_alike(signature, copy, key, nonce, workspace);
+    mqavr_wipe(workspace, sizeof *workspace);
+    mqavr_aes_wipe();
+    return confirmed && is_zero(mqavr_table_damage()) ? MQAVR_OK : MQAVR_FAULT;
+}
+
+#endif

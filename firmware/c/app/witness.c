@@ -1,0 +1,104 @@
+#include "app/witness.h"
+
+#include "api/hardened.h"
+#include "app/counter.h"
+#include "app/keystore.h"
+#include "app/manage.h"
+
+#if MQAVR_HARDENED
+
+_Static_assert(!MQAVR_KEY_STREAMED && !MQAVR_SIGNATURE_STREAMED, "streams bypass the witness");
+
+static uint8_t due_sequence;
+
+#if MQAVR_CAN_SIGN
+
+/* Inverted, so that a stray wipe cannot make it agree with the session's key. */
+static uint8_t inverted_session_seed[SEED_BYTES];
+static uint32_t counter_before;
+
+static void copy_inverted(uint8_t *to, const uint8_t *from)
+{
+    for (uint8_t i = 0; i < SEED_BYTES; i++)
+        to[i] = ~from[i];
+}
+
+void witness_session_seed(uint8_t seed[SEED_BYTES])
+{
+    copy_inverted(seed, inverted_session_seed);
+}
+
+uint32_t witness_fresh_counter(void)
+{
+    uint32_t before = counter_before;
+
+    counter_before = counter_read();
+    return counter_before > before ? counter_before : 0;
+}
+
+static void note_keys(const request *seen)
+{
+    uint8_t command = seen->command;
+
+    if (command == COMMAND_LOAD_SEED)
+        copy_inverted(inverted_session_seed, seen->payload);
+    if (command == COMMAND_SIGN_PROVISIONED || command == COMMAND_PREPARE ||
+        command == COMMAND_PREPARE_PROVISIONED)
+        counter_before = counter_read();
+}
+
+/* The record's checksum was computed from the record, so it holds for a wrong seed too. Anyone who
+ * knew that seed would know the vinegar, while the data in flash still made signatures valid. */
+static bool record_is_as_asked(const provision_request *asked)
+{
+    const key_record *record = keystore_record();
+
+    return record != NULL && link_request_is_intact() &&
+           mqavr_secrets_agree(record->seed, asked->key.seed, sizeof record->seed) &&
+           mqavr_secrets_agree(record->nonce, asked->nonce, sizeof record->nonce);
+}
+
+static reply_status check_keys(const request *seen, reply_status status)
+{
+    if (!session_has_key)
+        mqavr_wipe(inverted_session_seed, sizeof inverted_session_seed);
+    if (seen->command == COMMAND_PROVISION && status == STATUS_OK &&
+        !record_is_as_asked((const void *)seen->payload)) {
+        command_erase();
+        return STATUS_FAULT;
+    }
+    return status;
+}
+
+#else
+#define note_keys(seen) (void)(seen)
+#define check_keys(seen, status) (status)
+#endif
+
+NOINLINE bool witness_request(void)
+{
+    const request *seen = link_request();
+    uint8_t command = seen->command;
+    bool is_due = seen->sequence == due_sequence;
+
+    due_sequence = seen->sequence + 1;
+    /* Ending a session is always safe. */
+    if (command == COMMAND_HELLO || command == COMMAND_BYE)
+        return true;
+    if (command == COMMAND_MESSAGE_START || command == COMMAND_MESSAGE_MORE)
+        message_take(seen, WITNESS_COPY);
+    note_keys(seen);
+    /* Last: a change before this is found, and one after it reaches the handler's copy alone. */
+    return is_due && link_request_is_intact();
+}
+
+NOINLINE reply_status witness_result(reply_status status)
+{
+    status = check_keys(link_request(), status);
+    /* The message may lack a frame, and a host that ignores the status could still have it used. */
+    if (status != STATUS_OK)
+        message_is_open = false;
+    return status;
+}
+
+#endif
