@@ -1,4 +1,4 @@
-"""Multivariate public-key signatures for the 8-bit AVR XMEGA; docs/python.md is the manual."""
+"""Multivariate public-key signatures for 8-bit AVRs; docs/python.md is the manual."""
 
 import importlib
 from typing import TYPE_CHECKING
@@ -16,12 +16,14 @@ __all__ = [
     "Target",
     "connect",
     "keygen",
+    "prehash",
     "sign",
     "verify",
 ]
 
 if TYPE_CHECKING:
     from mqavr.keys import PublicKey, SecretKey, keygen
+    from mqavr.prehashing import prehash
     from mqavr.sets import SETS
     from mqavr.targets import Cost, Target, connect, sign, verify
 else:
@@ -30,5 +32,6 @@ else:
         """Import on first use, so that `mqavr --help` does not wait for numpy."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        modules = (importlib.import_module(f"mqavr.{home}") for home in ("sets", "keys", "targets"))
+        homes = ("sets", "keys", "targets", "prehashing")
+        modules = (importlib.import_module(f"mqavr.{home}") for home in homes)
         return next(getattr(module, name) for module in modules if hasattr(module, name))

@@ -1,16 +1,29 @@
 """Reading and writing the user's files: clear failures, and never a half-written file."""
 
+import io
 import os
 import secrets
+import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
+from filelock import SoftFileLock, Timeout
+
+from mqavr.arguments import as_path
 from mqavr.errors import InputError
 
 StrPath = str | os.PathLike[str]
+
+STANDARD_STREAM = "-"
+"""Standard input where a file is read, and standard output where one is written."""
+
+_DESCRIPTOR_FOLDERS = ("/dev/fd", "/proc/self/fd", "/proc/thread-self/fd")
+_MOST_LINKS = 40
+_LOCK_NAME = ".mqavr-lock"
+_LOCK_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -18,7 +31,7 @@ class Output:
     """A file to write. A private one is readable by its owner alone, from its first byte on."""
 
     path: Path
-    content: bytes
+    content: bytes = field(repr=False)
     private: bool = False
 
 
@@ -28,22 +41,54 @@ def explained(action: str, path: StrPath) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"cannot {action} {os.fspath(path)}: {error.strerror}") from error
+        cause = error.strerror or error
+        raise InputError(f"cannot {action} {os.fspath(path)}: {cause}") from error
 
 
 @contextmanager
 def reading(path: StrPath) -> Iterator[BinaryIO]:
     """Open a file, explaining any failure to open or read it."""
-    with explained("read", path), open(path, "rb") as file:
+    with explained("read", as_path(path)), open(path, "rb") as file:
         yield file
+
+
+def read_bytes(file: BinaryIO, most: int) -> bytes:
+    """Read from a file that a caller has opened."""
+    if isinstance(file, io.TextIOBase) or getattr(file, "closed", False):
+        raise InputError('the file is closed, or open as text; open it with the mode "rb"')
+    return file.read(most)
+
+
+def open_descriptor(path: Path) -> int | None:
+    """The file descriptor that a name such as - or /dev/stdout stands for.
+
+    Whoever opened that file has chosen where the writing goes, for instance to its end."""
+    if str(path) == STANDARD_STREAM:
+        return 1
+    folders = {os.path.realpath(folder) for folder in _DESCRIPTOR_FOLDERS}
+    for _ in range(_MOST_LINKS):
+        if path.name.isdecimal() and os.path.realpath(path.parent) in folders:
+            return int(path.name)
+        if not os.path.islink(path):
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+def is_stream(path: Path) -> bool:
+    """An open file, a pipe or a device, which a rename would replace instead of feed."""
+    return open_descriptor(path) is not None or (path.exists() and not path.is_file())
 
 
 def check_writable(path: Path, force: bool) -> None:
     """Refuse now what `write_files` would refuse, so that no long job runs in vain."""
     with explained("write", path):
+        if (descriptor := open_descriptor(path)) is not None:
+            os.write(descriptor, b"")
+            return
         if path.is_dir():
             raise InputError(f"{path} is a folder; name a file")
-        if _is_stream(path):
+        if is_stream(path):
             return
         if path.exists() and not force:
             raise InputError(f"{path} exists; choose another name, or replace it with --force")
@@ -62,27 +107,53 @@ def write_files(*outputs: Output, force: bool = False) -> None:
         drafts = {}
         for output in outputs:
             with explained("write", output.path):
-                if _is_stream(output.path):
-                    output.path.write_bytes(output.content)
+                if is_stream(output.path):
+                    _feed(output)
                     continue
                 final = Path(os.path.realpath(output.path))
-                draft = final.with_name(f".mqavr-{secrets.token_hex(8)}")
-                cleanup.callback(draft.unlink, missing_ok=True)
-                _write_new(draft, output)
-                drafts[draft] = final
-        for draft, final in drafts.items():
+                if final in drafts:
+                    raise InputError(f"{output.path} and another output are one file, {final}")
+                drafts[final] = final.with_name(f".mqavr-{secrets.token_hex(8)}")
+                cleanup.callback(drafts[final].unlink, missing_ok=True)
+                _write_new(drafts[final], output)
+        if drafts and (len(drafts) > 1 or not force):
+            # Another command may be about to write the same names.
+            cleanup.enter_context(_taking_turns(next(iter(drafts)).parent))
+            for output in outputs:
+                check_writable(output.path, force)
+        for final, draft in drafts.items():
             with explained("write", final):
                 draft.replace(final)
 
 
-def _is_stream(path: Path) -> bool:
-    """A pipe or a device, such as /dev/stdout, which a rename would replace instead of feed."""
-    return path.exists() and not path.is_file()
+@contextmanager
+def _taking_turns(folder: Path) -> Iterator[None]:
+    lock = SoftFileLock(folder / _LOCK_NAME, timeout=_LOCK_SECONDS)
+    with explained("write in", folder):
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(
+                f"another mqavr is writing in {folder}; if none runs, delete {lock.lock_file}"
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _feed(output: Output) -> None:
+    descriptor = open_descriptor(output.path)
+    with open(output.path if descriptor is None else os.dup(descriptor), "wb") as file:
+        is_file = stat.S_ISREG(os.fstat(file.fileno()).st_mode)
+        if output.private and is_file and os.chmod in os.supports_fd:
+            os.chmod(file.fileno(), 0o600)
+        file.write(output.content)
 
 
 def _write_new(path: Path, output: Output) -> None:
     mode = 0o600 if output.private else 0o666
-    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         file.write(output.content)
         file.flush()
         os.fsync(file.fileno())

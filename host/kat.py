@@ -71,9 +71,7 @@ def check_reference(answer: Answer) -> Iterator[str]:
 
 
 def check_signing(target: Target, answer: Answer) -> Iterator[str]:
-    if isinstance(target, HostTarget) or (
-        isinstance(target, DeviceTarget) and not target.plan.can_sign
-    ):
+    if isinstance(target, HostTarget) or not can_sign(target):
         return
     if target.sign(answer.secret, answer.sample.message, answer.sample.salt) != answer.signature:
         yield "the signature differs from the reference's"
@@ -94,7 +92,11 @@ def check_rejection(target: Target, answer: Answer) -> Iterator[str]:
 
 
 def flip_first_bit(data: bytes) -> bytes:
-    return bytes([data[0] ^ 1]) + data[1:]
+    return bytes([data[0] ^ 1]) + data[1:] if data else b"\1"
+
+
+def can_sign(target: Target) -> bool:
+    return not isinstance(target, DeviceTarget) or target.plan.can_sign
 
 
 def _can_verify(target: Target) -> bool:

@@ -2,19 +2,21 @@
 
 import os
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
-from pathlib import Path
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import BinaryIO
 
+from mqavr.arguments import BytesLike, as_bytes, as_path, copy_of_buffer
 from mqavr.errors import InputError
-from mqavr.files import StrPath, explained, reading
+from mqavr.files import STANDARD_STREAM, StrPath, explained, read_bytes, reading
 from mqavr.schemes.base import Message, Progress, no_progress
 
-MessageSource = bytes | bytearray | os.PathLike[str] | Iterable[bytes]
+MessageSource = BytesLike | os.PathLike[str] | Iterable[BytesLike]
 
-STANDARD_INPUT = "-"
+STANDARD_INPUT = STANDARD_STREAM
 _PIECE_BYTES = 1 << 14
+_SPOOL_IN_MEMORY = 1 << 20
 
 
 class FileMessage:
@@ -29,6 +31,25 @@ class FileMessage:
             yield from _pieces(file, os.fstat(file.fileno()).st_size, self._progress)
 
 
+class _CheckedPieces:
+    """A caller's collection of pieces, which can be read as often as the collection can."""
+
+    def __init__(self, pieces: Iterable[object]) -> None:
+        self._pieces = pieces
+
+    def __iter__(self) -> Iterator[bytes]:
+        return (as_bytes(piece, "each piece of a message") for piece in self._pieces)
+
+
+class _Spool:
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+
+    def __iter__(self) -> Iterator[bytes]:
+        self._file.seek(0)
+        return _pieces(self._file, 0, no_progress)
+
+
 def open_message(path: StrPath, progress: Progress = no_progress) -> Message:
     """A file, a pipe, or standard input for "-". What cannot be read is refused at once."""
     if path == STANDARD_INPUT:
@@ -36,7 +57,7 @@ def open_message(path: StrPath, progress: Progress = no_progress) -> Message:
             raise InputError("cannot read standard input: it is closed")
         return _read_once(nullcontext(sys.stdin.buffer), "standard input", progress)
     with explained("read", path):
-        is_pipe = Path(path).is_fifo() or Path(path).is_char_device()
+        is_pipe = as_path(path).is_fifo() or as_path(path).is_char_device()
     if is_pipe:
         return _read_once(reading(path), path, progress)
     with reading(path):
@@ -44,14 +65,38 @@ def open_message(path: StrPath, progress: Progress = no_progress) -> Message:
 
 
 def as_message(source: MessageSource) -> Message:
-    """Accept bytes, a path, or an iterable of bytes such as an open file."""
-    if isinstance(source, bytes | bytearray):
-        return [bytes(source)]
+    """Accept any bytes-like object, a path, an open binary file, or an iterable of pieces."""
+    if isinstance(source, FileMessage | _CheckedPieces | _Spool):
+        return source
+    if (whole := copy_of_buffer(source)) is not None:
+        return [whole]
     if isinstance(source, os.PathLike):
         return open_message(source)
     if isinstance(source, str):
         raise InputError("a str is no message; encode it, or wrap a file name in pathlib.Path")
-    return source
+    if hasattr(source, "read"):
+        return _read_once(nullcontext(source), "the message", no_progress)  # type: ignore[arg-type]
+    if not isinstance(source, Iterable):
+        raise InputError(
+            f"a message must be bytes, a Path or an iterable of bytes, not {type(source).__name__}"
+        )
+    pieces = _CheckedPieces(source)
+    if isinstance(source, list | tuple):
+        return list(pieces)
+    return iter(pieces) if isinstance(source, Iterator) else pieces
+
+
+@contextmanager
+def repeatable(message: Message) -> Iterator[Message]:
+    """A message that can be read more than once. A pipe goes to a temporary file for that."""
+    if not isinstance(message, Iterator):
+        yield message
+        return
+    with tempfile.SpooledTemporaryFile(_SPOOL_IN_MEMORY) as file:
+        with explained("keep the message in", tempfile.gettempdir()):
+            for piece in message:
+                file.write(piece)
+        yield _Spool(file)  # type: ignore[arg-type]
 
 
 def _read_once(
@@ -63,7 +108,7 @@ def _read_once(
 
 def _pieces(file: BinaryIO, size: int, progress: Progress) -> Iterator[bytes]:
     done = 0
-    while piece := file.read(_PIECE_BYTES):
+    while piece := read_bytes(file, _PIECE_BYTES):
         yield piece
         done += len(piece)
         progress(done, size)

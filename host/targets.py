@@ -1,18 +1,23 @@
 """Where signing and verification run: the Python reference, the simulator or a board."""
 
+import os
 import secrets
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from mqavr.arguments import BytesLike, as_bytes, as_type
 from mqavr.chips import DEFAULT_CHIP, find_chip
 from mqavr.errors import InputError
 from mqavr.keys import Key, PublicKey, SecretKey
 from mqavr.messages import MessageSource, as_message
 from mqavr.plans import DEFAULT_OPTIONS, BuildOptions, Plan, plan_for
+from mqavr.schemes import check_key
 from mqavr.schemes.base import Message, Scheme
+from mqavr.sets import find_set
 
 if TYPE_CHECKING:
     from mqavr.device import Device
@@ -29,36 +34,44 @@ class Cost:
     cycles_total: int
     cycles_key_check: int = 0
     wire_seconds: float = 0.0
+    hz: int = DEFAULT_CHIP.hz
 
 
 class Target(ABC):
-    """Signs and verifies with the keys of one set."""
-
-    cost: Cost | None = None
-    """Of the last operation; None on the host."""
+    """Signs and verifies with the keys of one set. Threads that share it take turns."""
 
     def __init__(self, scheme: Scheme) -> None:
         self.scheme = scheme
+        self._turn = threading.RLock()
+        self._of_thread = threading.local()
 
-    def sign(self, key: SecretKey, message: MessageSource, salt: bytes | None = None) -> bytes:
+    @property
+    def cost(self) -> Cost | None:
+        """Of this thread's last operation; None on the host."""
+        return getattr(self._of_thread, "cost", None)
+
+    @cost.setter
+    def cost(self, cost: Cost | None) -> None:
+        self._of_thread.cost = cost
+
+    def sign(self, key: SecretKey, message: MessageSource, salt: BytesLike | None = None) -> bytes:
         """Sign. With a given salt, every target returns the same signature."""
         self._check_key(key, SecretKey)
-        if salt is None:
-            salt = secrets.token_bytes(self.scheme.salt_bytes)
-        if len(salt) != self.scheme.salt_bytes:
-            raise InputError(
-                f"a salt of {self.scheme.name} has {self.scheme.salt_bytes} bytes, not {len(salt)}"
-            )
-        return self._sign(key, as_message(message), salt)
+        size = self.scheme.salt_bytes
+        salt = secrets.token_bytes(size) if salt is None else as_bytes(salt, "a salt")
+        if len(salt) != size:
+            raise InputError(f"a salt of {self.scheme.name} has {size} bytes, not {len(salt)}")
+        with self._turn:
+            return self._sign(key, as_message(message), salt)
 
-    def verify(self, key: PublicKey, message: MessageSource, signature: bytes) -> bool:
+    def verify(self, key: PublicKey, message: MessageSource, signature: BytesLike) -> bool:
         """Check a signature. One of the wrong length is invalid."""
         self._check_key(key, PublicKey)
-        return self._verify(key, as_message(message), signature)
+        with self._turn:
+            return self._verify(key, as_message(message), as_bytes(signature, "a signature"))
 
     def _check_key(self, key: Key, wanted: type[Key]) -> None:
-        if not isinstance(key, wanted):
-            raise InputError(f"a {wanted.__name__} is needed, not a {type(key).__name__}")
+        _require_key(key, wanted)
         if key.set_name != self.scheme.name:
             raise InputError(f"the key is of {key.set_name}, the target of {self.scheme.name}")
 
@@ -70,12 +83,19 @@ class Target(ABC):
 
 
 class HostTarget(Target):
-    """The Python reference."""
+    """The Python reference. With `check_bits` it gives the verdict of a fresh check key."""
+
+    def __init__(self, scheme: Scheme, check_bits: int = 0) -> None:
+        super().__init__(scheme)
+        self._check_bits = check_bits
 
     def _sign(self, key: SecretKey, message: Message, salt: bytes) -> bytes:
         return self.scheme.sign(key.data, message, salt)
 
     def _verify(self, key: PublicKey, message: Message, signature: bytes) -> bool:
+        if self._check_bits:
+            private = check_key.make_check_key(key.scheme, key.data, self._check_bits)
+            return check_key.accepts(key.scheme, private, message, signature)
         return self.scheme.verify(key.data, message, signature)
 
 
@@ -90,20 +110,21 @@ class DeviceTarget(Target):
 
     def load(self, key: Key, seed_only: bool = False) -> None:
         """Put a key on the device, unless it is there. `seed_only` leaves out derived data."""
-        if self._loaded == key and not seed_only:
-            return
-        # The two kinds may share flash, so only the last one is known to be there.
-        self._loaded = None
-        if key.kind == "public":
-            self.device.load_public(key.data, key.key_id)
-        else:
-            self.device.load_secret(key.data, key.key_id, "none" if seed_only else "host")
-        self._loaded = key
+        with self._turn:
+            if self._loaded == key and not seed_only:
+                return
+            # The two kinds may share flash, so only the last one is known to be there.
+            self._loaded = None
+            if key.kind == "public":
+                self.device.load_public(key.data, key.key_id)
+            else:
+                self.device.load_secret(key.data, key.key_id, "none" if seed_only else "host")
+            self._loaded = key
 
     def _sign(self, key: SecretKey, message: Message, salt: bytes) -> bytes:
         self.load(key)
         signed = self.device.sign(message, salt)
-        self.cost = Cost(signed.cycles_core, signed.cycles_total)
+        self.cost = Cost(signed.cycles_core, signed.cycles_total, hz=self.plan.chip.hz)
         return signed.signature
 
     def _verify(self, key: PublicKey, message: Message, signature: bytes) -> bool:
@@ -114,6 +135,7 @@ class DeviceTarget(Target):
             verdict.cycles_total,
             verdict.cycles_key_check,
             verdict.wire_seconds,
+            self.plan.chip.hz,
         )
         return verdict.valid
 
@@ -125,6 +147,7 @@ def connect(
     *,
     options: BuildOptions = DEFAULT_OPTIONS,
     chip: str = DEFAULT_CHIP.name,
+    check_bits: int = 0,
     baud: int | None = None,
     trace: Callable[[str], None] | None = None,
     progress: Callable[[str, int, int | None], None] | None = None,
@@ -132,9 +155,20 @@ def connect(
     """Open "host", "sim", "auto", a port or a pyserial URL, for a set.
 
     `chip` and `options` choose the simulator's firmware; a `Plan` holds its own."""
-    plan = set_name if isinstance(set_name, Plan) else plan_for(set_name, find_chip(chip), options)
+    if isinstance(set_name, Plan):
+        plan = set_name
+    else:
+        scheme = set_name if isinstance(set_name, Scheme) else find_set(set_name).scheme
+        plan = _plan(scheme, chip, as_type(options, BuildOptions, "options"), check_bits)
+    if baud is not None:
+        as_type(baud, int, "baud")
+    if not all(hook is None or callable(hook) for hook in (trace, progress)):
+        raise InputError("trace and progress must be functions, such as print")
+    target = (
+        os.fspath(target) if isinstance(target, os.PathLike) else as_type(target, str, "a target")
+    )
     if target == HOST:
-        yield HostTarget(plan.scheme)
+        yield HostTarget(plan.scheme, plan.options.check_bits)
         return
     from mqavr.device import open_device  # the host needs no serial library
 
@@ -149,16 +183,46 @@ def refuse_on_device(refusal: str | None, target: str) -> None:
 
 
 def sign(
-    key: SecretKey, message: MessageSource, salt: bytes | None = None, target: str = HOST
+    key: SecretKey,
+    message: MessageSource,
+    salt: BytesLike | None = None,
+    target: str = HOST,
+    *,
+    chip: str = DEFAULT_CHIP.name,
 ) -> bytes:
     """Open a target and sign one message."""
-    refuse_on_device(plan_for(key.scheme).sign_refusal, target)
-    with connect(key.scheme, target) as signer:
+    _require_key(key, SecretKey)
+    plan = _plan(key.scheme, chip)
+    refuse_on_device(plan.sign_refusal, target)
+    with connect(plan, target) as signer:
         return signer.sign(key, message, salt)
 
 
-def verify(key: PublicKey, message: MessageSource, signature: bytes, target: str = HOST) -> bool:
+def verify(
+    key: PublicKey,
+    message: MessageSource,
+    signature: BytesLike,
+    target: str = HOST,
+    *,
+    chip: str = DEFAULT_CHIP.name,
+    check_bits: int = 0,
+) -> bool:
     """Open a target and check one signature."""
-    refuse_on_device(plan_for(key.scheme).verify_refusal, target)
-    with connect(key.scheme, target) as verifier:
+    _require_key(key, PublicKey)
+    plan = _plan(key.scheme, chip, check_bits=check_bits)
+    refuse_on_device(plan.verify_refusal, target)
+    with connect(plan, target) as verifier:
         return verifier.verify(key, message, signature)
+
+
+def _plan(
+    scheme: Scheme, chip: str, options: BuildOptions = DEFAULT_OPTIONS, check_bits: int = 0
+) -> Plan:
+    if as_type(check_bits, int, "check_bits"):
+        options = replace(options, check_bits=check_bits)
+    return plan_for(scheme, find_chip(as_type(chip, str, "a chip's name")), options)
+
+
+def _require_key(key: Key, wanted: type[Key]) -> None:
+    if not isinstance(key, wanted):
+        raise InputError(f"a {wanted.__name__} is needed, not a {type(key).__name__}")

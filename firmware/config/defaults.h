@@ -3,6 +3,9 @@
 #ifndef MQAVR_CONFIG_DEFAULTS_H
 #define MQAVR_CONFIG_DEFAULTS_H
 
+#ifndef MQAVR_SEED_BYTES
+#define MQAVR_SEED_BYTES 32
+#endif
 #ifndef MQAVR_SALT_BYTES
 #define MQAVR_SALT_BYTES 16
 #endif

@@ -3,22 +3,23 @@
 import argparse
 import importlib
 import importlib.util
-import io
 import os
 import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from mqavr.errors import InputError, MqavrError
+from mqavr.cli.streams import guarded_streams
+from mqavr.errors import DeviceError, InputError, MqavrError
 
 COMMANDS = {
     "sets": "list the parameter sets",
     "chips": "list the chips",
     "keygen": "make a key pair",
-    "sign": "sign a file",
+    "sign": "sign files",
     "verify": "check a signature",
-    "import": "make key files from a raw key",
+    "passwd": "add, change or remove a key's passphrase",
+    "import": "make key files from a raw, DER or PEM key",
     "export": "write a key in another form",
     "flash": "write firmware and keys to a board",
     "provision": "store a secret key on a device",
@@ -42,7 +43,13 @@ COMMANDS = {
     if name == "import" or importlib.util.find_spec(f"mqavr.cli.{name}")
 }
 
-_EXIT_STATUSES = "exit status: 0 done or valid, 1 invalid, 2 bad input, 3 device or link failure"
+_EXIT_STATUSES = "exit status: 0 done or valid, 1 invalid or refused, 2 bad input, 3 device or link"
+_NO_PASSPHRASE_ARGUMENT = (
+    "a passphrase is never an argument, which other users could see: "
+    "it comes from a prompt, --passphrase-file or $MQAVR_PASSPHRASE"
+)
+_BROKEN_PIPE_STATUS = 141
+"""As if SIGPIPE had ended the command."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -52,26 +59,38 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     # Unwinding, unlike the default action, stops the simulator and removes unfinished files.
     previous_handler = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        status = _dispatch(sys.argv[1:] if argv is None else argv)
-        print(end="", flush=True)
-        return status
-    except MqavrError as error:
-        print(f"mqavr: {error}", file=sys.stderr)
-        return error.exit_status
-    except KeyboardInterrupt:
-        print("mqavr: interrupted", file=sys.stderr)
-        return 128 + signal.SIGINT
-    except BrokenPipeError:
-        # Python flushes standard output once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 128 + signal.SIGPIPE
+        with guarded_streams():
+            return _run(sys.argv[1:] if argv is None else argv)
     finally:
         signal.signal(signal.SIGTERM, previous_handler)
+
+
+def _run(argv: Sequence[str]) -> int:
+    try:
+        try:
+            return _dispatch(argv)
+        finally:
+            sys.stdout.flush()
+    except MqavrError as error:
+        return _fail(str(error), error.exit_status)
+    except KeyboardInterrupt:
+        return _fail("interrupted", 128 + signal.SIGINT)
+    except BrokenPipeError:
+        return _BROKEN_PIPE_STATUS
+    except Exception as error:
+        # Python's own status for an exception is 1, which here would mean "invalid".
+        if os.environ.get("MQAVR_DEBUG"):
+            raise
+        cause = f"internal error, {type(error).__name__}: {error}"
+        return _fail(f"{cause}; set MQAVR_DEBUG=1 to see where", DeviceError.exit_status)
+
+
+def _fail(text: str, status: int) -> int:
+    print(f"mqavr: {text}", file=sys.stderr, flush=True)
+    return status
 
 
 def _dispatch(argv: Sequence[str]) -> int:
@@ -86,7 +105,13 @@ def _dispatch(argv: Sequence[str]) -> int:
         problem = f"unknown command {name!r}" if name else "no command given"
         raise InputError(f"{problem}; choose from {', '.join(COMMANDS)}, or see `mqavr --help`")
 
-    args = build_parser(name).parse_intermixed_args(argv[1:])
+    parser = build_parser(name)
+    if any(word.startswith("--passphrase=") for word in argv):
+        parser.error(_NO_PASSPHRASE_ARGUMENT)
+    args, unknown = parser.parse_known_intermixed_args(argv[1:])
+    if unknown:
+        plain = f"unrecognized arguments: {' '.join(unknown)}"
+        parser.error(_NO_PASSPHRASE_ARGUMENT if "--passphrase" in argv else plain)
     status: int = args.run(args)
     return status
 
@@ -106,6 +131,6 @@ def _overview() -> str:
     commands = "\n".join(f"  {name:<10} {summary}" for name, summary in COMMANDS.items())
     return (
         "usage: mqavr COMMAND [--help] ...\n\n"
-        "Multivariate public-key signatures for the 8-bit AVR XMEGA.\n\n"
+        "Multivariate public-key signatures for 8-bit AVRs.\n\n"
         f"commands:\n{commands}\n\n{_EXIT_STATUSES}"
     )

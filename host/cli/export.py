@@ -3,11 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mqavr.cli import options
+from mqavr.cli import options, passphrases
 from mqavr.cli.output import note
 from mqavr.errors import InputError
 from mqavr.files import Output, write_files
-from mqavr.keys import Key
+from mqavr.keys import Key, wrapped
+from mqavr.outputs import OutputGuard, check_output, holds
 from mqavr.sdk.key_source import key_source, public_layout, source_is_secret
 
 
@@ -15,9 +16,19 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("key", metavar="KEY", type=Path, help="a .sk or .pk file")
     form = parser.add_mutually_exclusive_group(required=True)
     form.add_argument("--raw", action="store_true", help="the bare key, as `mqavr import` reads it")
+    form.add_argument("--pem", action="store_true", help="SubjectPublicKeyInfo or PKCS#8, as text")
+    form.add_argument("--der", action="store_true", help="the same as bytes")
     form.add_argument("--c", action="store_true", help="C source for a library from `mqavr sdk`")
     form.add_argument("--layout", action="store_true", help="a public key as that library reads it")
     parser.add_argument("--name", help="with --c: the function (default: load_public_key or so)")
+    parser.add_argument(
+        "--for",
+        dest="library",
+        choices=wrapped.LIBRARIES,
+        help=f"with --pem or --der: whose identifiers (default: {wrapped.LIBRARIES[0]})",
+    )
+    passphrases.add_passphrase_file(parser)
+    options.add_check_bits(parser)
     options.add_cache(parser)
     options.add_chip(parser)
     parser.add_argument("--expanded", action="store_true", help="the expanded raw form")
@@ -26,18 +37,44 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    key = Key.load(args.key)
-    if args.output.is_file() and args.output.samefile(args.key):
-        raise InputError(f"{args.output} is the key file itself; choose another name with -o")
-    if (args.expanded and not args.raw) or (args.name and not args.c) or (args.cache and args.raw):
-        raise InputError(
-            "--expanded goes with --raw, --name with --c, --cache with --c or --layout"
-        )
-    plan, private = options.chosen_plan(args, key.scheme), key.kind == "secret"
-    if args.c:
-        content, private = key_source(key, plan, args.name).encode(), source_is_secret(key, plan)
-    else:
-        content = public_layout(key, plan) if args.layout else key.to_raw(args.expanded)
-    write_files(Output(args.output, content, private=private), force=args.force)
-    note(f"wrote {args.output}: {key.kind} key of {key.set_name}, {len(content):,} bytes")
+    _check_usage(args)
+    OutputGuard([args.key, args.passphrase_file]).check_is_no_input(args.output)
+    key = passphrases.load_key(args, Key, args.key)
+    output = _exported(args, key)
+    if not holds(args.output, output.content):
+        check_output(args.output, key=key)
+    write_files(output, force=args.force)
+    what = "private check key" if args.check_bits else f"{key.kind} key"
+    note(f"wrote {args.output}: {what} of {key.set_name}, {len(output.content):,} bytes")
     return 0
+
+
+def _check_usage(args: Namespace) -> None:
+    for_library = args.c or args.layout
+    rules = {
+        "--expanded goes with --raw": args.expanded and not args.raw,
+        "--name goes with --c": args.name is not None and not args.c,
+        "--for goes with --pem or --der": args.library and not (args.pem or args.der),
+        "--cache goes with --c or --layout": args.cache and not for_library,
+        "--check-bits goes with --c or --layout": args.check_bits and not for_library,
+    }
+    for rule, broken in rules.items():
+        if broken:
+            raise InputError(rule)
+
+
+def _exported(args: Namespace, key: Key) -> Output:
+    private = key.kind == "secret" or bool(args.check_bits)
+    if key.kind == "secret" and args.check_bits:
+        raise InputError("a check key is made of a public key; give the .pk file")
+    plan = options.chosen_plan(args, key.scheme)
+    if args.c:
+        content = key_source(key, plan, args.name).encode()
+        private |= source_is_secret(key, plan)
+    elif args.layout:
+        content = public_layout(key, plan)
+    elif args.raw:
+        content = key.to_raw(args.expanded)
+    else:
+        content = (key.to_pem if args.pem else key.to_der)(args.library or wrapped.LIBRARIES[0])
+    return Output(args.output, content, private=private)

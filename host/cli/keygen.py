@@ -3,39 +3,54 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from mqavr.cli import options
+from mqavr.cli import options, passphrases
 from mqavr.cli.output import note, progress_bar
 from mqavr.files import check_writable, write_files
-from mqavr.keys import Key, key_path, keygen
-from mqavr.schemes.base import SEED_BYTES
+from mqavr.keys import Key, key_path, keygen, seed_sizes
+from mqavr.outputs import OutputGuard
 from mqavr.sets import SETS, find_set
+
+SEED_WARNING = (
+    "warning: use this seed for {} alone. Signatures of one seed under two sets, "
+    "such as uov-ip and uov-ip-r2, can give the key away"
+)
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("set", metavar="SET", help="a name from `mqavr sets`")
     parser.add_argument("--out", metavar="PREFIX", required=True, help="where the keys go")
     parser.add_argument("--seed", metavar="HEX", help="32 secret bytes (default: random)")
+    passphrases.add_protection(parser)
     options.add_force(parser)
 
 
 def run(args: Namespace) -> int:
-    name = find_set(args.set).name
-    seed = None if args.seed is None else options.decode_option("--seed", args.seed, SEED_BYTES)
-    check_pair_writable(args.out, args.force)
+    scheme = find_set(args.set).scheme
+    seed = None
+    if args.seed is not None:
+        seed = options.decode_option("--seed", args.seed, *seed_sizes(scheme))
+    check_pair_writable(args.out, args.force, OutputGuard([args.passphrase_file]))
+    passphrase = passphrases.chosen_protection(args)
     with progress_bar(unit="step") as bar:
-        pair = keygen(name, seed, bar.of("generating"))
-    save_keys(pair, args.out, args.force)
+        pair = keygen(scheme.name, seed, bar.of("generating"))
+    save_keys(pair, args.out, args.force, passphrase)
+    if seed is not None:
+        note(SEED_WARNING.format(scheme.name))
     return 0
 
 
-def check_pair_writable(prefix: str, force: bool) -> None:
-    check_writable(key_path(prefix, "secret"), force)
-    check_writable(key_path(prefix, "public"), force)
+def check_pair_writable(prefix: str, force: bool, guard: OutputGuard) -> None:
+    for path in (key_path(prefix, "secret"), key_path(prefix, "public")):
+        guard.check_is_no_input(path)
+        check_writable(path, force)
 
 
-def save_keys(keys: Sequence[Key], prefix: str, force: bool) -> None:
+def save_keys(keys: Sequence[Key], prefix: str, force: bool, passphrase: str | None = None) -> None:
     """Write new key files, and warn of a set that is not fit for real use."""
-    outputs = [key.as_output(key_path(prefix, key.kind)) for key in keys]
+    outputs = [
+        key.as_output(key_path(prefix, key.kind), passphrase if key.kind == "secret" else None)
+        for key in keys
+    ]
     write_files(*outputs, force=force)
     row = SETS[keys[0].set_name]
     paths = " and ".join(str(output.path) for output in outputs)

@@ -26,13 +26,14 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def decode_option(option: str, text: str, size: int) -> bytes:
+def decode_option(option: str, text: str, *sizes: int) -> bytes:
     """The bytes of a hex or base64 option. The error does not repeat what may be a secret."""
     try:
-        return rawtext.from_text(text, [size])
+        return rawtext.from_text(text, sizes)
     except rawtext.WrongLengthError as error:
         raise InputError(
-            f"{option} takes {size} bytes ({2 * size} hex digits, or base64), but got {error}"
+            f"{option} takes {' or '.join(map(str, sizes))} bytes, as hex or base64, "
+            f"but got {error}"
         ) from None
 
 
@@ -54,6 +55,15 @@ def add_build(parser: ArgumentParser) -> None:
 def add_cache(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--cache", metavar="BYTES", type=positive, help="flash for part of an expanded NIST key"
+    )
+
+
+def add_check_bits(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--check-bits",
+        metavar="N",
+        type=positive,
+        help="verify with a fresh private check key of N bits: 64, 72, ... 128",
     )
 
 

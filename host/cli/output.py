@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn
 
-from mqavr.boards import CPU_HZ
+from mqavr.chips import DEFAULT_CHIP
 from mqavr.schemes.base import Progress
 from mqavr.targets import Cost
 
@@ -34,17 +34,17 @@ def print_table(rows: Sequence[Sequence[str]], right_aligned: range = range(0)) 
         print("  ".join(cells).rstrip())
 
 
-def describe_cycles(cycles: int) -> str:
-    return f"{cycles:,} cycles ({1000 * cycles / CPU_HZ:,.1f} ms at {CPU_HZ // 10**6} MHz)"
+def describe_cycles(cycles: int, hz: int = DEFAULT_CHIP.hz) -> str:
+    return f"{cycles:,} cycles ({1000 * cycles / hz:,.1f} ms at {hz // 10**6} MHz)"
 
 
 def print_cost(cost: Cost | None) -> None:
     if cost is None:
         return
-    print(f"  core       {describe_cycles(cost.cycles_core)}")
-    print(f"  with hash  {describe_cycles(cost.cycles_total)}")
+    print(f"  core       {describe_cycles(cost.cycles_core, cost.hz)}")
+    print(f"  with hash  {describe_cycles(cost.cycles_total, cost.hz)}")
     if cost.cycles_key_check:
-        print(f"  key check  {describe_cycles(cost.cycles_key_check)}")
+        print(f"  key check  {describe_cycles(cost.cycles_key_check, cost.hz)}")
     if cost.wire_seconds:
         print(f"  wire       {cost.wire_seconds:,.2f} s")
 

@@ -1,127 +1,169 @@
-"""Sign a file with KEY.sk or, without one, with the key that the device keeps."""
+"""Sign files with KEY.sk or, without one, with the key that the device keeps."""
 
+import os
 from argparse import ArgumentParser, Namespace
-from dataclasses import dataclass
+from contextlib import ExitStack
 from pathlib import Path
 
-from mqavr.cli import options, output
+from mqavr import prehashing
+from mqavr.cli import options, output, passphrases
+from mqavr.cli.signers import Outcome, Signer, open_signer
 from mqavr.errors import DeviceError, InputError
-from mqavr.files import Output, write_files
-from mqavr.keys import PublicKey, SecretKey
+from mqavr.files import Output, check_writable, is_stream, open_descriptor, reading, write_files
+from mqavr.keys import SecretKey, keyfile
 from mqavr.messages import STANDARD_INPUT, open_message
+from mqavr.outputs import OutputGuard
 from mqavr.schemes.base import Message
-from mqavr.signatures import check_signature_path
-from mqavr.targets import HOST, SIMULATOR, Cost, DeviceTarget, refuse_on_device
+from mqavr.targets import HOST, SIMULATOR
 
-
-@dataclass(frozen=True)
-class _Outcome:
-    set_name: str
-    key_id: str
-    signature: bytes
-    cost: Cost | None
-    online: bool
-    cycles_offline: int | None = None
+_KEY_FILE_START = 1 << 12
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("key", metavar="KEY.sk", nargs="?", help="the secret key")
-    parser.add_argument("file", metavar="FILE", help="what to sign; - for standard input")
-    parser.add_argument("-o", "--output", metavar="SIG", type=Path, help="default: FILE.sig")
+    parser.add_argument(
+        "paths",
+        metavar="[KEY.sk] FILE",
+        nargs="+",
+        help="the secret key, and what to sign; - for standard input",
+    )
+    parser.add_argument(
+        "-o", "--output", metavar="SIG", type=Path, help="default: FILE.sig; - for standard output"
+    )
     parser.add_argument("--salt", metavar="HEX", help="repeat a signature (default: random)")
+    parser.add_argument(
+        "--prehash", action="store_true", help="hash the file here, and sign a short statement"
+    )
     parser.add_argument(
         "--online", action="store_true", help="prepare first, and count the two halves apart"
     )
     parser.add_argument(
         "--pk", metavar="KEY.pk", help="without KEY.sk: the device must hold this key's other half"
     )
+    passphrases.add_passphrase_file(parser)
     options.add_target(parser)
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
-    if args.key is None and args.target in (HOST, SIMULATOR):
-        raise InputError(
-            "give KEY.sk and FILE, or FILE and the --target PORT of a device with a key"
-        )
-    if args.output is None and args.file == STANDARD_INPUT:
-        raise InputError("signing standard input needs -o SIG")
-    path = args.output or Path(args.file + ".sig")
-
-    with output.progress_bar() as bar:
-        key = None if args.key is None else SecretKey.load(args.key)
-        message = open_message(args.file, bar.of("message"))
-        check_signature_path(path, Path(args.file))
-        if key is None:
-            outcome = _sign_with_token(args, message, bar)
-        else:
-            outcome = _sign_with_key(args, key, message, bar)
-    write_files(Output(path, outcome.signature), force=True)
-    # A report would mix with a signature that goes to a pipe, such as /dev/stdout.
-    if path.is_file() or args.json:
-        _report(args, outcome, path)
+    key_file, files = _key_and_files(args)
+    key = None if key_file is None else passphrases.load_key(args, SecretKey, key_file)
+    with output.progress_bar() as bar, ExitStack() as stack:
+        session = _Session(args, key, bar, stack)
+        if len(files) > 1:
+            return _sign_many(args, session, files)
+        report = session.sign(files[0])
+    if args.json:
+        output.print_json(report)
     return 0
 
 
-def _sign_with_key(
-    args: Namespace, key: SecretKey, message: Message, bar: output.ProgressBar
-) -> _Outcome:
-    scheme = key.scheme
-    if args.pk is not None:
-        raise InputError("--pk is for signing with the device's own key; leave it or KEY.sk out")
-    plan = options.target_plan(args, scheme)
-    refuse_on_device(plan.sign_refusal, args.target)
-    if args.online and not plan.offers_prepare:
-        raise InputError(f"{scheme.name} has no offline/online signing; see `mqavr sets`")
-    if args.online and args.target == HOST:
-        raise InputError("--online needs a device; use --target sim or a port")
-    if args.salt and not scheme.salt_bytes:
-        raise InputError(f"{scheme.name} signs without a salt; leave --salt out")
-    salt = None
-    if args.salt is not None:
-        salt = options.decode_option("--salt", args.salt, scheme.salt_bytes)
+class _Session:
+    """Signs file after file. The device is opened for the first one that can be signed."""
 
-    with options.open_target(args, scheme, bar) as target:
-        offline = None
-        if args.online and isinstance(target, DeviceTarget):
-            target.load(key)
-            offline = target.device.prepare()
-        signature = target.sign(key, message, salt)
-        return _Outcome(scheme.name, key.key_id.hex(), signature, target.cost, args.online, offline)
+    def __init__(
+        self, args: Namespace, key: SecretKey | None, bar: output.ProgressBar, stack: ExitStack
+    ) -> None:
+        self._args, self._key, self._bar, self._stack = args, key, bar, stack
+        self._guard = OutputGuard([*args.paths, args.pk, args.passphrase_file])
+        self._signer: Signer | None = None
+
+    def signer(self) -> Signer:
+        if self._signer is None:
+            self._signer = self._stack.enter_context(open_signer(self._args, self._key, self._bar))
+        return self._signer
+
+    def sign(self, file: str) -> dict[str, object]:
+        """Write one signature, and return the fields of --json."""
+        args = self._args
+        path = args.output or Path(file + ".sig")
+        message = open_message(file, self._bar.of("message"))
+        check_writable(path, force=True)
+        self._guard.check(path)
+        signer = self.signer()
+        self._guard.check_is_not_key(path, signer.set_name, signer.key_id)
+        outcome = signer.sign(_to_sign(args, file, message))
+        write_files(Output(path, outcome.signature), force=True)
+        # A report would mix with a signature that goes to a pipe, such as /dev/stdout.
+        if not (args.json or is_stream(path)):
+            self._bar.close()
+            _print_outcome(args, signer, outcome, path)
+        return {
+            "set": signer.set_name,
+            "target": args.target,
+            **output.cost_fields(outcome.cost),
+            "online": outcome.online,
+            "cycles_offline": outcome.cycles_offline,
+            "key_id": signer.key_id.hex(),
+            "signature_file": str(path),
+            "file": file,
+            "prehash": args.prehash,
+        }
 
 
-def _sign_with_token(args: Namespace, message: Message, bar: output.ProgressBar) -> _Outcome:
-    if args.salt is not None:
-        raise InputError("a device that signs with its own key picks the salt; leave --salt out")
-    public = None if args.pk is None else PublicKey.load(args.pk)
-    with options.open_token(args, public.scheme if public else None, bar) as device:
-        offline = device.prepare_provisioned() if args.online else None
-        signed = device.sign_provisioned(message, public.key_id if public else None)
-        key_id = device.info().key_id
-        if key_id is None:
-            raise DeviceError("the device signed, but then reported no key; see `mqavr info`")
-        cost = Cost(signed.cycles_core, signed.cycles_total)
-        return _Outcome(
-            device.scheme.name, key_id, signed.signature, cost, signed.prepared, offline
-        )
-
-
-def _report(args: Namespace, outcome: _Outcome, path: Path) -> None:
+def _sign_many(args: Namespace, session: _Session, files: list[str]) -> int:
+    """A file's own failure spares the others. One of the device ends the session."""
+    session.signer()
+    reports: list[dict[str, object]] = []
+    status = 0
+    for file in files:
+        try:
+            if status == DeviceError.exit_status:
+                raise DeviceError("the device failed on an earlier file")
+            reports.append(session.sign(file))
+        except (InputError, DeviceError) as error:
+            output.note(f"mqavr: {file} is not signed: {error}")
+            reports.append({"file": file, "error": str(error)})
+            status = max(status, error.exit_status)
     if args.json:
-        output.print_json(
-            {
-                "set": outcome.set_name,
-                "target": args.target,
-                **output.cost_fields(outcome.cost),
-                "online": outcome.online,
-                "cycles_offline": outcome.cycles_offline,
-                "key_id": outcome.key_id,
-                "signature_file": str(path),
-            }
+        output.print_json(reports)
+    if status:
+        failed = sum("error" in report for report in reports)
+        output.note(f"mqavr: {failed} of {len(files)} files are not signed")
+    return status
+
+
+def _key_and_files(args: Namespace) -> tuple[str | None, list[str]]:
+    first, *rest = args.paths
+    keeps_a_key = args.target not in (HOST, SIMULATOR)
+    if not (keeps_a_key or rest):
+        raise InputError(
+            "give KEY.sk and FILE, or FILE and the --target PORT of a device with a key"
         )
-        return
-    how = "signed online" if outcome.online else "signed"
-    print(f"wrote {path}: {outcome.set_name}, key id {outcome.key_id}, {how} on {args.target}")
-    if outcome.cycles_offline is not None:
-        print(f"  offline    {output.describe_cycles(outcome.cycles_offline)}")
+    has_key = bool(rest) and (not keeps_a_key or _is_meant_as_key(first))
+    files = list(dict.fromkeys(rest if has_key else args.paths))
+    if args.output is not None and len(files) > 1:
+        raise InputError("-o names one signature; with several files each goes to FILE.sig")
+    if args.output is None and STANDARD_INPUT in files:
+        raise InputError("signing standard input needs -o SIG")
+    if args.json and args.output and open_descriptor(args.output) == 1:
+        raise InputError("--json and the signature would share standard output; give -o a file")
+    return first if has_key else None, files
+
+
+def _is_meant_as_key(name: str) -> bool:
+    """A key that is missing or damaged must be reported, and not be taken for a file to sign."""
+    if name.lower().endswith((".sk", ".pk")):
+        return True
+    if not os.path.isfile(name):
+        return os.path.exists(name) and not os.path.isdir(name)
+    if not os.access(name, os.R_OK):
+        return False
+    with reading(name) as file:
+        return keyfile.is_key_file(file.read(_KEY_FILE_START))
+
+
+def _to_sign(args: Namespace, file: str, message: Message) -> Message:
+    if args.prehash:
+        return [prehashing.prehash(message)]
+    is_short = os.path.isfile(file) and os.path.getsize(file) == prehashing.STATEMENT_BYTES
+    if is_short and file != STANDARD_INPUT and b"".join(message).startswith(prehashing.LABEL):
+        output.note(f"warning: {file} is a statement of --prehash, so this signs the file it names")
+    return message
+
+
+def _print_outcome(args: Namespace, signer: Signer, outcome: Outcome, path: Path) -> None:
+    how = "signed" + " by its hash" * args.prehash + " online" * outcome.online
+    print(f"wrote {path}: {signer.set_name}, key id {signer.key_id.hex()}, {how} on {args.target}")
+    if outcome.cycles_offline is not None and outcome.cost:
+        print(f"  offline    {output.describe_cycles(outcome.cycles_offline, outcome.cost.hz)}")
     output.print_cost(outcome.cost)

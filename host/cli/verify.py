@@ -6,6 +6,7 @@ from mqavr.cli import options, output
 from mqavr.files import reading
 from mqavr.keys import PublicKey
 from mqavr.messages import open_message
+from mqavr.prehashing import verify_in_mode
 from mqavr.signatures import MalformedSignatureError, read_signature
 from mqavr.targets import Cost, refuse_on_device
 
@@ -13,7 +14,9 @@ from mqavr.targets import Cost, refuse_on_device
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("key", metavar="KEY.pk", help="the public key")
     parser.add_argument("file", metavar="FILE", help="what was signed; - for standard input")
-    parser.add_argument("signature", metavar="SIG", help="the signature: raw, hex or base64")
+    parser.add_argument("signature", metavar="SIG", help="the signature, as bytes or as text")
+    parser.add_argument("--prehash", action="store_true", help="for `mqavr sign --prehash`")
+    options.add_check_bits(parser)
     options.add_target(parser)
     options.add_json(parser)
 
@@ -29,9 +32,12 @@ def run(args: Namespace) -> int:
         except MalformedSignatureError as error:
             return _report(args, key, str(error), None)
         with options.open_target(args, key.scheme, bar) as target:
-            valid = target.verify(key, message, signature)
-    mismatch = f"{args.signature} is no signature of {args.file} under key id {key.key_id.hex()}"
-    return _report(args, key, None if valid else mismatch, target.cost)
+            valid, other_mode = verify_in_mode(target, key, message, signature, args.prehash)
+    reason = f"{args.signature} is no signature of {args.file} under key id {key.key_id.hex()}"
+    if other_mode:
+        how = "without" if args.prehash else "with"
+        reason = f"{args.signature} was made {how} --prehash; verify it {how} --prehash too"
+    return _report(args, key, None if valid else reason, target.cost)
 
 
 def _report(args: Namespace, key: PublicKey, why_invalid: str | None, cost: Cost | None) -> int:
@@ -46,11 +52,14 @@ def _report(args: Namespace, key: PublicKey, why_invalid: str | None, cost: Cost
                 "cycles_key_check": cost and cost.cycles_key_check,
                 "wire_seconds": cost and cost.wire_seconds,
                 "key_id": key.key_id.hex(),
+                "prehash": args.prehash,
+                "check_bits": args.check_bits,
             }
         )
     elif why_invalid:
         print(f"invalid: {why_invalid}")
     else:
-        print(f"valid: {key.set_name}, key id {key.key_id.hex()}, verified on {args.target}")
+        how = f" with a {args.check_bits}-bit check key" if args.check_bits else ""
+        print(f"valid: {key.set_name}, key id {key.key_id.hex()}, verified on {args.target}{how}")
         output.print_cost(cost)
     return 1 if why_invalid else 0

@@ -9,6 +9,7 @@ from mqavr.keys.pairs import (
     key_path,
     keygen,
     name_sets_of_length,
+    seed_sizes,
 )
 
 __all__ = [
@@ -20,4 +21,5 @@ __all__ = [
     "key_path",
     "keygen",
     "name_sets_of_length",
+    "seed_sizes",
 ]

@@ -7,12 +7,16 @@ from dataclasses import dataclass
 from typing import BinaryIO, Literal
 
 from mqavr.errors import InputError
+from mqavr.keys import passphrase as protection
+from mqavr.keys import rawtext
+from mqavr.keys.passphrase import Passphrase, PassphraseSource
 from mqavr.sets import SETS
 
 Kind = Literal["secret", "public"]
 
 MAGIC = b"mqavrkey"
 FORMAT_VERSION = 1
+ENCRYPTED_VERSION = 2
 KEY_ID_BYTES = 8
 
 _HEADER = struct.Struct(f"<8sB7s32s{KEY_ID_BYTES}sI")
@@ -21,6 +25,17 @@ _HEADER_BYTES = _HEADER.size + _HEADER_CRC.size
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _KINDS: dict[bytes, Kind] = {b"secret": "secret", b"public": "public"}
 _RESTORE = "restore it from a copy"
+
+
+class NotAKeyFileError(InputError):
+    """The file does not begin as a key file does. It may hold a key in some other form."""
+
+    def __init__(self, label: str, start: bytes) -> None:
+        super().__init__(
+            f"{label} is not a mqavr key file, or its start is damaged; "
+            "a raw key goes through `mqavr import` first"
+        )
+        self.start = start
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,19 +54,35 @@ def key_id_of(set_name: str, public: bytes) -> bytes:
     return hashlib.sha256(set_name.encode() + b"\0" + expanded).digest()[:KEY_ID_BYTES]
 
 
-def encode(key: KeyRecord) -> bytes:
+def is_key_file(content: bytes) -> bool:
+    """Whether a file is a key file, as it is or spelled as text."""
+    return any(data.startswith(MAGIC) for data in rawtext.readings(content))
+
+
+def encode(key: KeyRecord, passphrase: Passphrase | None = None) -> bytes:
     """The bytes of a key file."""
+    version = FORMAT_VERSION if passphrase is None else ENCRYPTED_VERSION
+    if passphrase is not None and key.kind != "secret":
+        raise InputError("a public key takes no passphrase")
     header = _HEADER.pack(
-        MAGIC, FORMAT_VERSION, key.kind.encode(), key.set_name.encode(), key.key_id, len(key.data)
+        MAGIC, version, key.kind.encode(), key.set_name.encode(), key.key_id, len(key.data)
     )
-    body = header + _HEADER_CRC.pack(zlib.crc32(header)) + key.data
-    return body + hashlib.sha256(body).digest()
+    header += _HEADER_CRC.pack(zlib.crc32(header))
+    data = key.data if passphrase is None else protection.seal(key.data, passphrase, header)
+    return header + data + hashlib.sha256(header + data).digest()
 
 
-def decode(file: BinaryIO, label: str) -> KeyRecord:
+def read_key_id(file: BinaryIO, label: str) -> bytes:
+    """A key file's id, which needs no passphrase."""
+    return _decode_header(file.read(_HEADER_BYTES), label)[2]
+
+
+def decode(file: BinaryIO, label: str, passphrase: PassphraseSource = None) -> KeyRecord:
     """Read a key file, never further than one byte past the size that its set gives it."""
     header = file.read(_HEADER_BYTES)
     kind, set_name, key_id, length = _decode_header(header, label)
+    encrypted = header[len(MAGIC)] == ENCRYPTED_VERSION
+    length += encrypted * protection.OVERHEAD_BYTES
 
     rest = file.read(length + _CHECKSUM_BYTES + 1)
     size = _HEADER_BYTES + length + _CHECKSUM_BYTES
@@ -66,6 +97,8 @@ def decode(file: BinaryIO, label: str) -> KeyRecord:
         raise InputError(f"{label} is damaged: its checksum does not match; {_RESTORE}")
     if kind == "public" and key_id != key_id_of(set_name, data):
         raise InputError(f"{label} is damaged: its key id is not that of its key; {_RESTORE}")
+    if encrypted:
+        data = protection.unseal(data, passphrase, header, label)
     return KeyRecord(kind, set_name, key_id, data)
 
 
@@ -73,22 +106,19 @@ def _decode_header(header: bytes, label: str) -> tuple[Kind, str, bytes, int]:
     if not header:
         raise InputError(f"{label} is empty; {_RESTORE}, or make a key with `mqavr keygen`")
     if not MAGIC.startswith(header[: len(MAGIC)]):
-        raise InputError(
-            f"{label} is not a mqavr key file, or its start is damaged; "
-            "a raw key goes through `mqavr import` first"
-        )
+        raise NotAKeyFileError(label, header)
     if len(header) < _HEADER_BYTES:
         raise InputError(f"{label} is truncated: it ends inside its header; {_RESTORE}")
     if _HEADER_CRC.unpack_from(header, _HEADER.size)[0] != zlib.crc32(header[: _HEADER.size]):
         raise InputError(f"{label} is damaged: its header fails its checksum; {_RESTORE}")
 
     _, version, kind_field, name_field, key_id, length = _HEADER.unpack_from(header)
-    if version != FORMAT_VERSION:
-        raise InputError(
-            f"{label} has format version {version}, and this release reads version "
-            f"{FORMAT_VERSION}; upgrade mqavr"
-        )
     kind = _KINDS.get(kind_field.rstrip(b"\0"))
+    if version != FORMAT_VERSION and (version, kind) != (ENCRYPTED_VERSION, "secret"):
+        raise InputError(
+            f"{label} has format version {version}, which this release does not read for such a "
+            "key; upgrade mqavr"
+        )
     if kind is None:
         raise InputError(f"{label} is damaged: it is neither secret nor public; {_RESTORE}")
     set_name = name_field.rstrip(b"\0").decode("ascii", "replace")

@@ -1,19 +1,20 @@
-"""Raw keys, seeds and signatures, given as bytes or as hex or base64 text."""
+"""Raw keys, seeds and signatures, given as bytes or in the ways in which tools print bytes."""
 
-import base64
 import json
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import BinaryIO
 
-_FILE_BYTES_PER_BYTE = 8
-"""Room for spaced hex in UTF-16, with line ends."""
+from mqavr.files import read_bytes
+from mqavr.keys import spellings
+
+_FILE_BYTES_PER_BYTE = 16
+"""Room for an indented C array in UTF-16."""
 _FILE_SLACK_BYTES = 1 << 16
 
 
 @dataclass(frozen=True)
-class Reading:
+class _Reading:
     """One way to understand an input."""
 
     form: str
@@ -38,42 +39,58 @@ def size_limit(sizes: Collection[int]) -> int:
     return _FILE_BYTES_PER_BYTE * max(sizes) + _FILE_SLACK_BYTES
 
 
+def encoding_of(start: bytes) -> str:
+    """UTF-8, UTF-16 or UTF-32, with or without a byte-order mark."""
+    return json.detect_encoding(start)
+
+
+def as_text(content: bytes) -> str:
+    return content.decode(encoding_of(content), "replace")
+
+
+def readings(content: bytes) -> list[bytes]:
+    """A file's content as it is, and then all that it may spell."""
+    return [content, *(reading.data for reading in _text_readings(as_text(content)))]
+
+
 def from_text(text: str, sizes: Collection[int]) -> bytes:
-    """Decode hex, or else base64, whichever gives one of `sizes`."""
-    readings = _text_readings(text)
-    if not readings:
-        raise WrongLengthError("text that is neither hex nor base64")
-    return _choose(readings, sizes, likeliest=readings[0])
+    """Decode the first spelling that gives one of `sizes`."""
+    found = _text_readings(text)
+    if not found:
+        raise WrongLengthError(spellings.name_form(text) or "text that is neither hex nor base64")
+    return _choose(found, sizes, likeliest=found[0])
 
 
 def from_bytes(content: bytes, sizes: Collection[int]) -> bytes:
-    """Take a file's content as it is, or else as hex, or else as base64."""
-    raw = Reading("raw", content)
-    text = _text_readings(content.decode(json.detect_encoding(content), "replace"))
-    return _choose([raw, *text], sizes, likeliest=text[0] if text and content else raw)
+    """Take a file's content as it is, or else as text."""
+    if len(content) in sizes:
+        return content
+    text = as_text(content)
+    found = _text_readings(text) if content else []
+    if not any(len(each.data) in sizes for each in found) and (form := spellings.name_form(text)):
+        raise WrongLengthError(form)
+    return _choose(found, sizes, likeliest=found[0] if found else _Reading("raw", content))
+
+
+def read_limited(file: BinaryIO, sizes: Collection[int]) -> bytes:
+    """A file's content. One past `size_limit` is refused without reading the rest of it."""
+    limit = size_limit(sizes)
+    content = read_bytes(file, limit + 1)
+    if len(content) > limit:
+        raise WrongLengthError(f"more than {limit:,} bytes")
+    return content
 
 
 def from_file(file: BinaryIO, sizes: Collection[int]) -> bytes:
-    """As `from_bytes`, refusing a file past `size_limit` without reading the rest of it."""
-    limit = size_limit(sizes)
-    content = file.read(limit + 1)
-    if len(content) > limit:
-        raise WrongLengthError(f"more than {limit:,} bytes")
-    return from_bytes(content, sizes)
+    return from_bytes(read_limited(file, sizes), sizes)
 
 
-def _text_readings(text: str) -> list[Reading]:
-    digits = "".join(text.removeprefix("\N{BYTE ORDER MARK}").split())
-    readings = []
-    with suppress(ValueError):
-        readings.append(Reading("hex", bytes.fromhex(digits.lower().removeprefix("0x"))))
-    with suppress(ValueError):
-        readings.append(Reading("base64", base64.b64decode(digits, validate=True)))
-    return readings
+def _text_readings(text: str) -> list[_Reading]:
+    return [_Reading(form, data) for form, data in spellings.decode(text)]
 
 
-def _choose(readings: list[Reading], sizes: Collection[int], likeliest: Reading) -> bytes:
-    for reading in readings:
+def _choose(found: list[_Reading], sizes: Collection[int], likeliest: _Reading) -> bytes:
+    for reading in found:
         if len(reading.data) in sizes:
             return reading.data
     raise WrongLengthError(str(likeliest), likeliest.data)

@@ -36,6 +36,10 @@ class Scheme(ABC):
     signature_bytes: int
     salt_bytes: int = 16
     """The salt, where there is one, ends the signature."""
+    salt_is_randomizer: bool = False
+    """The signature ends in a hash of the salt that `sign` was given, and not in that salt."""
+    seed_bytes: int = SEED_BYTES
+    """Of a new key's seed. `derive_secret` takes one of `SEED_BYTES` too."""
     attempt_success: float = 1.0
     """The probability that one attempt to sign needs no other."""
 
@@ -62,6 +66,10 @@ class Scheme(ABC):
     def is_well_formed(self, signature: bytes) -> bool:
         """Whether a signature can go to a device without losing anything that makes it invalid."""
         return len(signature) == self.signature_bytes
+
+    def round_2_hint(self, kind: str, length: int) -> str | None:
+        """A clause for a "public" key or a "signature" of an earlier, unsupported format."""
+        return None
 
     def raw_secret_sizes(self) -> tuple[int, ...]:
         """The lengths of the raw forms of a secret key: the compact one, then any expanded one."""

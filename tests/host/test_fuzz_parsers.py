@@ -9,7 +9,7 @@ import zlib
 import pytest
 
 from mqavr.errors import InputError
-from mqavr.keys import PublicKey, keyfile, rawtext
+from mqavr.keys import PublicKey, keyfile, rawtext, wrapped
 from mqavr.samples import sample_keys
 from mqavr.sets import SETS
 from mqavr.signatures import MalformedSignatureError, read_signature
@@ -50,6 +50,7 @@ def resealed(content):
 
 def text_forms(data):
     texts = [data.hex(), data.hex(" ").upper(), base64.encodebytes(data).decode()]
+    texts += [repr(data), str(list(data))]
     return [data, *(text.encode(codec) for text in texts for codec in ("utf-8", "utf-16"))]
 
 
@@ -93,6 +94,21 @@ def test_raw_key_parser(count):
 
 
 @pytest.mark.parametrize("count", INPUTS)
+def test_wrapped_key_parser(count):
+    scheme = SETS["uov-is"].scheme
+
+    def parse(content):
+        key = wrapped.unwrap(content, scheme, "secret", "key")
+        if key is None:
+            raise InputError("no wrapped key")
+        assert len(key) == scheme.secret_bytes
+
+    der = wrapped.wrap(scheme, bytes(range(32)), bytes(scheme.public_bytes), "bouncy-castle")
+    seeds = [der, wrapped.armor(der, "secret")]
+    assert min(outcomes(parse, mutations(seeds, count), InputError)) > count // 10
+
+
+@pytest.mark.parametrize("count", INPUTS)
 def test_signature_parser(count):
     scheme = SETS["uov-ip"].scheme
 
@@ -113,7 +129,7 @@ def test_the_fuzzer_finds_a_parser_that_trusts_its_input():
 
 def test_a_file_past_the_limit_is_refused_unread():
     limit = rawtext.size_limit([32])
-    assert limit == 8 * 32 + 65_536
+    assert limit == 16 * 32 + 65_536
     assert rawtext.from_file(io.BytesIO((b"00" * 32).ljust(limit)), [32]) == bytes(32)
     oversize = io.BytesIO((b"00" * 32).ljust(10 * limit))
     with pytest.raises(rawtext.WrongLengthError, match="more than"):

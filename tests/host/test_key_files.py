@@ -84,7 +84,7 @@ def test_every_flipped_bit_and_every_cut_is_refused(keys):
         (lambda content: content + b"\n", "goes on past"),
         (lambda content: content[:70] + b"????" + content[74:], "checksum"),
         (lambda content: content[64:-32], "mqavr import"),
-        (lambda content: with_header_field(content, 8, b"\2"), "format version 2"),
+        (lambda content: with_header_field(content, 8, b"\3"), "format version 3"),
         (lambda content: with_header_field(content, 9, b"shared"), "neither secret nor public"),
         (lambda content: with_header_field(content, 16, b"new\n"), "unknown here"),
         (lambda content: with_header_field(content, 48, bytes(8)), "key id"),
@@ -115,6 +115,12 @@ def test_keygen_repeats_from_a_seed_and_not_otherwise(folder):
 def test_keygen_warns_of_research_sets_only(folder):
     assert "research" in succeed("keygen", "uov-21-28", "--out", "a").err
     assert succeed("keygen", "uov-ip", "--out", "b").err == ""
+
+
+def test_a_given_seed_comes_with_the_warning_of_two_sets(folder):
+    Path("seed").write_text(SEED)
+    for command in (["keygen", "uov-ip", "--seed", SEED], ["import", "uov-ip", "--sk", "seed"]):
+        assert "for uov-ip alone" in succeed(*command, "--out", command[0]).err
 
 
 def test_a_secret_file_is_private_even_where_it_replaces_a_public_one(folder):

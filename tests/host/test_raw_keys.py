@@ -24,6 +24,24 @@ TEXT_FORMS = {
     "base64, CRLF, BOM": lambda data: (
         b"\xef\xbb\xbf" + base64.encodebytes(data).replace(b"\n", b"\r\n")
     ),
+    "base64url, unpadded": lambda data: base64.urlsafe_b64encode(data).rstrip(b"="),
+    "base32": base64.b32encode,
+    "colons": lambda data: data.hex(":").encode(),
+    "labelled": lambda data: f"sk = {data.hex()}\n".encode(),
+    "quoted": lambda data: json.dumps(base64.b64encode(data).decode()).encode(),
+    "C array": lambda data: (
+        f"/* key [a] */\nconst uint8_t key[{len(data)}] = {{\n"
+        f"  {', '.join(map(hex, data))}, // end\n}};\n"
+        f"unsigned int key_len = {len(data)};"
+    ).encode(),
+    "C string": lambda data: (
+        b'char *key = "\\x' + data.hex(" ").replace(" ", "\\x").encode() + b'";'
+    ),
+    "JSON list": lambda data: json.dumps(list(data)).encode(),
+    "Java": lambda data: str(list(memoryview(data).cast("b"))).encode(),
+    "Go": lambda data: str(list(data)).replace(",", "").encode(),
+    "Rust, hex": lambda data: f"[{data.hex(',')}]".encode(),
+    "Python": lambda data: repr(data).encode(),
 }
 
 
@@ -115,8 +133,12 @@ def test_the_command_line_reproduces_a_vector_of_the_submission(folder):
         ("uov-ip", "--sk", b"\x80" * 33, "33 bytes, but"),
         ("uov-ip", "--sk", b"80" * 33, "33 bytes as hex"),
         ("uov-ip", "--sk", b"", "0 bytes"),
+        ("uov-ip", "--sk", b"00000000: 7c99 35a0  |.5.\n" * 2, "xxd -p"),
+        ("uov-ip", "--sk", b":020000007C99E9\n:00000001FF\n", "Intel HEX"),
+        ("uov-ip", "--sk", b"{0x01, 0x02}", "2 bytes as a list of numbers"),
+        ("mayo-2", "--pk", b"\x80" * 4912, "round 2 of mayo-2"),
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_a_raw_key_of_the_wrong_length_is_explained(name, option, content, cause, folder):
     Path("raw").write_bytes(content)
@@ -138,5 +160,5 @@ def test_import_never_puts_a_public_key_beside_another_secret_key(keys):
 
 def test_export_loses_nothing(keys):
     assert "--force" in refusal("export", "k.pk", "--raw", "-o", "message")
-    assert "itself" in refusal("export", "k.sk", "--raw", "-o", "k.sk", "--force")
+    assert "is an input" in refusal("export", "k.sk", "--raw", "-o", "k.sk", "--force")
     assert "no expanded form" in refusal("export", "k.pk", "--raw", "--expanded", "-o", "raw")

@@ -1,0 +1,35 @@
+"""Add, change or remove the passphrase of a secret key file. The key itself stays the same."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from mqavr.cli import passphrases
+from mqavr.errors import InputError
+from mqavr.files import check_writable, is_stream
+from mqavr.keys import SecretKey
+
+_NEW_OPTION = "--new-passphrase-file"
+_NEW_VARIABLE = "MQAVR_NEW_PASSPHRASE"
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("key", metavar="KEY.sk", type=Path, help="the file to rewrite")
+    passphrases.add_passphrase_file(parser)
+    change = parser.add_mutually_exclusive_group()
+    change.add_argument(
+        _NEW_OPTION, metavar="FILE", help=f"the new one (default: ${_NEW_VARIABLE}, or a prompt)"
+    )
+    change.add_argument("--remove", action="store_true", help="keep the key without a passphrase")
+
+
+def run(args: Namespace) -> int:
+    check_writable(args.key, force=True)
+    if is_stream(args.key):
+        raise InputError(f"{args.key} is no file that can be rewritten; name the .sk file")
+    key = passphrases.load_key(args, SecretKey, args.key)
+    new = None
+    if not args.remove:
+        new = passphrases.new_passphrase(args.new_passphrase_file, _NEW_OPTION, _NEW_VARIABLE)
+    key.save(args.key, force=True, passphrase=new)
+    print(f"wrote {args.key}: {'without a' if new is None else 'under the new'} passphrase")
+    return 0

@@ -1,0 +1,59 @@
+"""A secret key under a passphrase: scrypt (RFC 7914) makes the key of ChaCha20-Poly1305."""
+
+import secrets
+import struct
+import unicodedata
+from collections.abc import Callable
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
+from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
+
+from mqavr.arguments import BytesLike, as_bytes
+from mqavr.errors import InputError
+
+Passphrase = str | BytesLike
+PassphraseSource = Passphrase | Callable[[], Passphrase] | None
+"""A function is called only if the file needs a passphrase."""
+
+COST_BITS = 17
+"""scrypt's N is 2 to this power, and a guess takes 1,024 N bytes of memory."""
+_COST_BITS_READ = range(10, 21)
+_BLOCK_SIZE = 8
+_PREFIX = struct.Struct("<B16s12s")
+_TAG_BYTES = 16
+OVERHEAD_BYTES = _PREFIX.size + _TAG_BYTES
+
+
+def seal(secret: bytes, passphrase: Passphrase, header: bytes) -> bytes:
+    """Encrypt a key. The tag covers the file's header too."""
+    if not _encoded(passphrase):
+        raise InputError("the passphrase is empty; give one, or keep the key without")
+    salt, nonce = secrets.token_bytes(16), secrets.token_bytes(12)
+    cipher = _cipher(passphrase, COST_BITS, salt)
+    return _PREFIX.pack(COST_BITS, salt, nonce) + cipher.encrypt(nonce, secret, header)
+
+
+def unseal(sealed: bytes, source: PassphraseSource, header: bytes, label: str) -> bytes:
+    cost_bits, salt, nonce = _PREFIX.unpack_from(sealed)
+    if cost_bits not in _COST_BITS_READ:
+        raise InputError(f"{label} asks for a scrypt cost of 2^{cost_bits}; upgrade mqavr")
+    if source is None:
+        raise InputError(f"{label} is encrypted; give its passphrase")
+    cipher = _cipher(source() if callable(source) else source, cost_bits, salt)
+    try:
+        return cipher.decrypt(nonce, sealed[_PREFIX.size :], header)
+    except InvalidTag:
+        raise InputError(f"wrong passphrase for {label}; try again") from None
+
+
+def _encoded(passphrase: Passphrase) -> bytes:
+    if isinstance(passphrase, str):
+        # Keyboards differ in whether they send é as one character or as two.
+        return unicodedata.normalize("NFC", passphrase).encode("utf-8", "surrogatepass")
+    return as_bytes(passphrase, "a passphrase that is no str")
+
+
+def _cipher(passphrase: Passphrase, cost_bits: int, salt: bytes) -> ChaCha20Poly1305:
+    scrypt = Scrypt(salt, length=32, n=1 << cost_bits, r=_BLOCK_SIZE, p=1)
+    return ChaCha20Poly1305(scrypt.derive(_encoded(passphrase)))

@@ -1,0 +1,76 @@
+"""Signing many files in one session, and signing by a file's hash."""
+
+import hashlib
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import mqavr
+from support.command_line import COMMAND, refusal, run, served_simulator, succeed
+
+HOST = ("--target", "host")
+
+
+def is_signed(public, name):
+    return mqavr.verify(public, Path(name), Path(f"{name}.sig").read_bytes())
+
+
+def test_each_failure_is_named_and_the_others_are_signed(keys):
+    for name in ("a", "b", "c"):
+        Path(name).write_text(name)
+    Path("b.sig").mkdir()
+    result = run("sign", "k.sk", "a", "none", "b", "c", "--json", "--trace")
+    assert result.status == 2 and is_signed(keys[1], "a") and is_signed(keys[1], "c")
+    assert ["error" in report for report in result.json()] == [False, True, True, False]
+    assert "none is not signed" in result.err and "b is not signed" in result.err
+    assert "2 of 4 files" in result.err
+
+
+def test_one_file_s_signature_does_not_replace_another_input(keys):
+    Path("message.sig").write_text("an input too")
+    assert run("sign", "k.sk", "message", "message.sig", *HOST).status == 2
+    assert Path("message.sig").read_text() == "an input too" and is_signed(keys[1], "message.sig")
+    assert "one signature" in refusal("sign", "k.sk", "message", "message.sig", "-o", "x")
+
+
+def test_a_token_signs_many_files_and_a_large_one_by_its_hash(keys):
+    secret = keys[0]
+    Path("large").write_bytes(bytes(5_000_000))
+    Path("seed").write_bytes(secret.data)
+    with served_simulator(secret.set_name) as port:
+        token = ("--target", port)
+        succeed("provision", "k.sk", *token)
+        succeed("sign", "message", "large", "--prehash", *token)
+        assert "cannot read typo.sk" in refusal("sign", "typo.sk", "message", *token)
+        assert "secret key" in refusal("sign", "message", "-o", "seed", *token)
+    for name in ("message", "large"):
+        succeed("verify", "k.pk", name, f"{name}.sig", "--prehash")
+
+
+def test_the_statement_is_the_documented_one(keys):
+    digest = hashlib.sha512(Path("message").read_bytes()).digest()
+    Path("statement").write_bytes(b"mqavr prehash 1 SHA-512\0" + digest)
+    assert mqavr.prehash(Path("message")) == Path("statement").read_bytes()
+    succeed("sign", "k.sk", "message", "--prehash", *HOST)
+    succeed("verify", "k.pk", "statement", "message.sig", *HOST)
+    assert "warning" in succeed("sign", "k.sk", "statement", *HOST).err
+
+
+@pytest.mark.parametrize("prehashed", [False, True])
+def test_verifying_in_the_wrong_mode_says_so(prehashed, keys):
+    signing, verifying = (["--prehash"], []) if prehashed else ([], ["--prehash"])
+    succeed("sign", "k.sk", "message", *signing, *HOST)
+    advice = f"verify it {'with' if prehashed else 'without'} --prehash"
+    result = run("verify", "k.pk", "message", "message.sig", *verifying)
+    assert result.status == 1 and advice in result.out
+
+    argv = [*COMMAND, "verify", "k.pk", "-", "message.sig", *verifying, *HOST]
+    piped = subprocess.run(argv, input=Path("message").read_text(), capture_output=True, text=True)
+    assert piped.returncode == 1 and advice in piped.stdout
+
+    Path("message").write_text("changed")
+    for mode in (signing, verifying):
+        assert (
+            "is no signature" in run("verify", "k.pk", "message", "message.sig", *mode, *HOST).out
+        )

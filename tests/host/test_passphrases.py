@@ -1,0 +1,110 @@
+import hashlib
+import os
+import pty
+import stat
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import mqavr
+from mqavr.keys import passphrase
+from support.command_line import COMMAND, refusal, succeed
+
+NAME = "uov-21-28-seed"
+SIGN = ("sign", "k.sk", "message", "--target", "host")
+WORDS = " caf\N{LATIN SMALL LETTER E WITH ACUTE} au lait "
+
+
+@pytest.fixture(autouse=True)
+def cheap(monkeypatch):
+    monkeypatch.setattr(passphrase, "COST_BITS", 10)
+    monkeypatch.delenv("MQAVR_PASSPHRASE", raising=False)
+
+
+@pytest.fixture
+def locked(keys):
+    keys[0].save("k.sk", force=True, passphrase=WORDS)
+    return keys[0]
+
+
+def test_keygen_encrypts_the_secret_file_alone(folder, monkeypatch):
+    monkeypatch.setenv("MQAVR_PASSPHRASE", WORDS)
+    succeed("keygen", NAME, "--out", "plain")
+    succeed("keygen", NAME, "--out", "k", "--passphrase")
+    content = Path("k.sk").read_bytes()
+    assert [Path(name).read_bytes()[8] for name in ("plain.sk", "k.pk", "k.sk")] == [1, 1, 2]
+    assert mqavr.SecretKey.load("k.sk", WORDS).data not in content
+    assert stat.S_IMODE(os.stat("k.sk").st_mode) == 0o600
+    Path("message").touch()
+    succeed(*SIGN)
+    succeed("verify", "k.pk", "message", "message.sig", "--target", "host")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("end", ["", "\n", "\r\n", "\r\n\r\n"])
+def test_a_passphrase_file_may_be_saved_in_any_usual_way(encoding, end, locked):
+    decomposed = " cafe\N{COMBINING ACUTE ACCENT} au lait "
+    Path("words").write_bytes((decomposed + end).encode(encoding))
+    succeed(*SIGN, "--passphrase-file", "words")
+
+
+def test_a_wrong_missing_or_unreadable_passphrase_is_bad_input(locked):
+    for content, cause in [(WORDS.strip().encode(), "wrong pass"), (b"caf\xe9", "UTF-8")]:
+        Path("words").write_bytes(content)
+        assert cause in refusal(*SIGN, "--passphrase-file", "words")
+    assert "MQAVR_PASSPHRASE" in refusal(*SIGN)
+    with pytest.raises(mqavr.InputError, match="is encrypted"):
+        mqavr.SecretKey.load("k.sk")
+
+
+@pytest.mark.parametrize("option", [["--passphrase", "hunter2"], ["--passphrase=hunter2"]])
+def test_a_passphrase_is_never_an_argument(option, folder):
+    line = refusal("keygen", NAME, "--out", "k", *option)
+    assert "never an argument" in line and "hunter2" not in line and not os.listdir()
+
+
+def test_passwd_adds_changes_and_removes(keys, monkeypatch):
+    plain = Path("k.sk").read_bytes()
+    Path("one").write_text("first\n")
+    succeed("passwd", "k.sk", "--new-passphrase-file", "one")
+    monkeypatch.setenv("MQAVR_NEW_PASSPHRASE", "second")
+    succeed("passwd", "k.sk", "--passphrase-file", "one")
+    assert "wrong passphrase" in refusal("passwd", "k.sk", "--passphrase-file", "one", "--remove")
+    monkeypatch.setenv("MQAVR_PASSPHRASE", "second")
+    monkeypatch.setenv("MQAVR_NEW_PASSPHRASE", "")
+    assert "empty" in refusal("passwd", "k.sk")
+    succeed("passwd", "k.sk", "--remove")
+    assert Path("k.sk").read_bytes() == plain
+
+
+def test_damage_is_told_from_a_wrong_passphrase_and_no_change_goes_unseen(locked):
+    content = Path("k.sk").read_bytes()
+    for index in range(len(content) - 32):
+        changed = bytearray(content)
+        changed[index] ^= 1
+        Path("bad").write_bytes(changed)
+        with pytest.raises(mqavr.InputError, match="damaged"):
+            mqavr.SecretKey.load("bad", WORDS)
+        Path("bad").write_bytes(changed[:-32] + hashlib.sha256(changed[:-32]).digest())
+        with pytest.raises(mqavr.InputError):
+            mqavr.SecretKey.load("bad", WORDS)
+
+
+def test_a_file_of_format_2_still_opens():
+    fixture = Path(__file__).parent / "fixtures" / "format-2" / "uov-ip.sk"
+    assert mqavr.SecretKey.load(fixture, "format 2").data == bytes(range(32))
+
+
+def test_the_prompt_asks_twice_and_shows_nothing(folder):
+    ours, theirs = pty.openpty()
+    argv = [*COMMAND, "keygen", NAME, "--out", "k", "--passphrase"]
+    with subprocess.Popen(argv, stdin=theirs, stderr=theirs, start_new_session=True) as keygen:
+        shown = b""
+        for prompt in (b"New passphrase: ", b"Once more: "):
+            while not shown.endswith(prompt):
+                shown += os.read(ours, 100)
+            os.write(ours, b"hunter2\n")
+    shown += os.read(ours, 1000)
+    assert keygen.returncode == 0 and b"hunter2" not in shown
+    assert mqavr.SecretKey.load("k.sk", "hunter2").set_name == NAME
