@@ -25,4 +25,6 @@ def run(args: Namespace) -> int:
 def _in_words(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value))
     return "-" if value is None else str(value)

@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from mqavr.cli import options
 from mqavr.cli.output import progress_bar
 from mqavr.keys import SecretKey
-from mqavr.targets import refuse_on_device
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,7 +22,6 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     key = SecretKey.load(args.key)
-    refuse_on_device(options.chosen_plan(args, key.scheme).sign_refusal, args.target)
     with progress_bar() as bar, options.open_token(args, key.scheme, bar) as device:
         device.provision(key.data, key.key_id, force=args.force, derived=args.derived)
     print(f"provisioned {device.port}: {key.set_name}, key id {key.key_id.hex()}")

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 
-from mqavr.boards import BOARDS, CPU_HZ, baud_registers
+from mqavr.boards import BOARDS, baud_registers
 from mqavr.device.device import Device
 from mqavr.device.firmware import build_firmware
 from mqavr.device.key_loader import Reporter
+from mqavr.device.running_build import running_plan
 from mqavr.errors import DeviceError, InputError
-from mqavr.plans import Plan, plan_for
+from mqavr.plans import Plan
 from mqavr.serial_client import Client, DeviceReset, Link, Port, Trace, find_port
 from mqavr.serial_client.link import Timing
-from mqavr.sets import SETS
 from mqavr.simulator import Simulator
 
 # Our own simulator loses no bytes and closes the port if it dies, but a busy PC slows it down.
@@ -24,27 +24,11 @@ def work_seconds(plan: Plan) -> float:
     """A generous bound on one computation, with portable kernels and several retries."""
     key_bytes = max(*plan.scheme.raw_public_sizes(), plan.public_layout_bytes)
     cycles = key_bytes * _WORST_CYCLES_PER_KEY_BYTE
-    return (cycles + plan.scheme.signature_bytes * _WORST_CYCLES_PER_SIGNATURE_BYTE) / CPU_HZ
+    return (cycles + plan.scheme.signature_bytes * _WORST_CYCLES_PER_SIGNATURE_BYTE) / plan.chip.hz
 
 
 def _no_report(what: str, done: int, total: int | None) -> None:
     """Discard a progress report."""
-
-
-def _agree_on_set(plan: Plan | None, running: str, port: str) -> Plan:
-    if plan is None:
-        if running not in SETS:
-            raise DeviceError(
-                f"the device on {port} runs the unknown set {running}; "
-                "update mqavr, or replace the firmware with: mqavr flash"
-            )
-        return plan_for(running)
-    if running != plan.name:
-        raise DeviceError(
-            f"the device on {port} runs {running}, not {plan.name}; "
-            f"replace the firmware with: mqavr flash {plan.name}"
-        )
-    return plan
 
 
 @contextmanager
@@ -58,7 +42,8 @@ def open_device(
 ) -> Iterator[Device]:
     """Hold a session with "sim", "auto", a serial port or a pyserial URL.
 
-    Without a plan, the device's own is taken. Without `baud`, each board's rate is tried."""
+    A plan builds the simulator's firmware; a board tells its own build. Without `baud`, each
+    board's rate is tried, and the line then moves to the fastest that works."""
     if baud is not None:
         baud_registers(baud)
     bauds = [baud] if baud else sorted({board.baud for board in BOARDS.values()}, reverse=True)
@@ -82,17 +67,29 @@ def open_device(
             if simulator:
                 simulator.check()
             raise
-        plan = _agree_on_set(plan, client.hello.set_name, target)
-        client.work_seconds = work_seconds(plan)
-        device = Device(plan, client, simulator, progress or _no_report)
+        running = plan if plan and simulator else running_plan(plan, client)
+        client.work_seconds = work_seconds(running)
+        if client.build and not (baud or simulator):
+            client.link.offer_rates(client.build.rates)
+        device = Device(running, client, simulator, progress or _no_report)
+        if not (plan and plan.options.check_bits):
+            device.reuse_check_key()
         try:
             yield device
         except BaseException:
-            # The link may be anywhere in an exchange. A new session wipes the old one's secrets.
-            if device.holds_session_secret and not simulator:
-                with suppress(DeviceError):
-                    client.reconnect()
+            with suppress(DeviceError):
+                _leave(device)
             raise
-        if device.holds_session_secret and not simulator:
+        _leave(device)
+
+
+def _leave(device: Device) -> None:
+    """Wipe the session's secret, and leave the line at the rate at which the next host starts."""
+    if device.simulator:
+        return
+    with device.lock:
+        if device.holds_session_secret:
             with suppress(DeviceReset):
-                client.bye()
+                device.client.bye()
+        with suppress(DeviceError):
+            device.client.link.slow_down()

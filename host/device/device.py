@@ -1,17 +1,23 @@
 """A device that signs and verifies: a board, or the simulator."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
+from mqavr.arguments import BytesLike, as_bytes
+from mqavr.device import keypair
 from mqavr.device.key_loader import Derived, KeyLoader, Reporter
 from mqavr.device.results import DeviceInfo, Signed, Verdict, describe
 from mqavr.errors import DeviceError, InputError
+from mqavr.keys import PublicKey
+from mqavr.messages import MessageSource, as_message
 from mqavr.plans import Plan
 from mqavr.schemes.base import Message
 from mqavr.serial_client import Client, DeviceReset, Refused, Status
 from mqavr.serial_client.link import BITS_PER_BYTE
 from mqavr.serial_client.protocol import (
+    DATA_WHOLE,
     LIBRARY_INVALID,
     LIBRARY_OK,
     LIBRARY_READ_FAILED,
@@ -23,18 +29,25 @@ from mqavr.simulator import Simulator
 
 _Result = TypeVar("_Result")
 _RESETS_SURVIVED = 2
+_SURELY_AWAKE_SECONDS = 5.0
+"""Well within the idle time after which a device may end the session."""
 
 
 class _Rereadable:
     """A message that knows whether it can still be sent from its start."""
 
-    def __init__(self, message: Message) -> None:
-        self._message = [message] if isinstance(message, bytes | bytearray) else message
+    def __init__(self, message: MessageSource) -> None:
+        self._message = as_message(message)
         self._started = False
 
     def __iter__(self) -> Iterator[bytes]:
         self._started = True
         return iter(self._message)
+
+    def keep(self) -> None:
+        """Hold in memory what could be read only once."""
+        if isinstance(self._message, Iterator):
+            self._message = [as_bytes(piece, "a piece of a message") for piece in self._message]
 
     @property
     def is_spent(self) -> bool:
@@ -42,12 +55,14 @@ class _Rereadable:
 
 
 class Device:
-    """Made by `open_device`. An operation starts again by itself if the device is reset."""
+    """Made by `open_device`. An operation starts again by itself if the device is reset, and
+    threads take turns at whole operations."""
 
     def __init__(
         self, plan: Plan, client: Client, simulator: Simulator | None, progress: Reporter
     ) -> None:
-        self.plan = plan
+        self.lock = threading.RLock()
+        """Hold it to keep other threads out between two calls, as between loading and signing."""
         self.scheme = plan.scheme
         self.client = client
         self.simulator = simulator
@@ -56,53 +71,67 @@ class Device:
         self._keys = KeyLoader(plan, client, simulator, progress)
 
     @property
+    def plan(self) -> Plan:
+        """Of the firmware that the device runs."""
+        return self._keys.plan
+
+    @property
     def holds_session_secret(self) -> bool:
         """Whether a secret key was loaded, which the end of the session must wipe."""
         return self._keys.sent_a_secret
 
-    def load_secret(self, secret: bytes, key_id: bytes, derived: Derived = "host") -> None:
+    def load_secret(self, secret: BytesLike, key_id: BytesLike, derived: Derived = "host") -> None:
         """Load a secret key for this session. The provisioned key stays as it is."""
-        self._keys.choose_secret(secret, key_id, derived)
-        self._run(self._keys.ensure_secret)
+        key, its_id = as_bytes(secret, "a secret key"), as_bytes(key_id, "a key id")
+        with self.lock:
+            self._run(lambda: self._keys.choose_secret(key, its_id, derived))
+            self._run(self._keys.ensure_secret)
 
-    def load_public(self, public: bytes, key_id: bytes) -> None:
-        """Store a public key, or the fingerprint of one that is too large for flash."""
-        self._keys.choose_public(public, key_id)
-        self._run(self._keys.ensure_public)
+    def load_public(self, public: BytesLike, key_id: BytesLike) -> None:
+        """Store a public key, or in its place a check key or a fingerprint, as the build has it."""
+        key, its_id = as_bytes(public, "a public key"), as_bytes(key_id, "a key id")
+        with self.lock:
+            self._run(lambda: self._keys.choose_public(key, its_id))
+            self._run(self._keys.ensure_public)
 
-    def sign(self, message: Message, salt: bytes) -> Signed:
+    def reuse_check_key(self) -> None:
+        """From now on, draw no check key for a public key if the device already holds one."""
+        self._keys.reuses_check_key = True
+
+    def sign(self, message: MessageSource, salt: BytesLike) -> Signed:
         """Sign with the loaded key."""
+        salt = as_bytes(salt, "a salt")
         if len(salt) != self.scheme.salt_bytes:
             raise InputError(
                 f"the salt of {self.scheme.name} has {self.scheme.salt_bytes} bytes, "
                 f"not {len(salt)}"
             )
-        pieces = _Rereadable(message)
+        pieces, size = _Rereadable(message), self.scheme.signature_bytes
 
         def attempt() -> Signed:
             self._keys.ensure_secret()
             self._send(pieces)
-            return self._signed(self.client.sign(salt, self.scheme.signature_bytes))
+            return self._with_secret(lambda: self._signed(self.client.sign(salt, size)))
 
         return self._run(attempt, pieces)
 
-    def verify(self, message: Message, signature: bytes) -> Verdict:
+    def verify(self, message: MessageSource, signature: BytesLike) -> Verdict:
         """Verify with the loaded public key. A signature of the wrong length is invalid."""
         plan, scheme = self.plan, self.scheme
+        pieces, signature = _Rereadable(message), as_bytes(signature, "a signature")
         if not scheme.is_well_formed(signature):
             return Verdict(valid=False)
         held, signature_stream = signature, b""
         if plan.signature_streamed:
             held = signature[len(signature) - scheme.salt_bytes :]
             # The order of the stream depends on the message, which is therefore read twice.
-            message = list(message) if isinstance(message, Iterator) else message
-            signature_stream = plan.device_signature(signature, _Rereadable(message))
-        pieces = _Rereadable(message)
+            pieces.keep()
+            signature_stream = plan.device_signature(signature, pieces)
 
         def attempt() -> Verdict:
-            layout = self._keys.ensure_public()
+            key_stream = self._keys.ensure_public()
             self._send(pieces)
-            return self._verdict(held, layout if plan.public_streamed else signature_stream)
+            return self._verdict(held, key_stream or signature_stream)
 
         return self._run(attempt, pieces)
 
@@ -112,35 +141,59 @@ class Device:
 
         def attempt() -> int:
             self._keys.ensure_secret()
-            return self.client.prepare(os.urandom(NONCE_BYTES))
+            return self._with_secret(lambda: self.client.prepare(os.urandom(NONCE_BYTES)))
 
         return self._run(attempt)
 
     def info(self) -> DeviceInfo:
         """Describe the firmware and the stored keys."""
-        needs_data = self.plan.secret_flash_bytes > 0 and not self.plan.secret_flash_optional
-        info = self._run(self.client.info)
-        return describe(self.client.hello, info, needs_data)
+
+        def attempt() -> DeviceInfo:
+            info = self.client.info()
+            if info.key_status == Status.OK and info.key_data != DATA_WHOLE and not info.prepared:
+                self._keys.learn_layout()
+            return describe(self.plan, self.client, info)
+
+        return self._run(attempt)
 
     def provision(
-        self, secret: bytes, key_id: bytes, force: bool = False, derived: Derived = "host"
+        self, secret: BytesLike, key_id: BytesLike, force: bool = False, derived: Derived = "host"
     ) -> None:
         """Store a secret key for good. Replacing another key takes `force`."""
-        self._run(lambda: self._keys.provision(secret, key_id, force, derived))
+        key, its_id = as_bytes(secret, "a secret key"), as_bytes(key_id, "a key id")
+        self._run(lambda: self._keys.provision(key, its_id, force, derived))
+
+    def generate_key(self, force: bool = False) -> PublicKey:
+        """Have the device make and keep a key whose secret half never leaves it. Replacing a key
+        takes `force`."""
+        keypair.require_support(self.plan, self.client)
+        with self.lock:
+            replace = self._run(lambda: keypair.may_replace(self.client, force))
+            self._keys.forget_device_state()
+            public = self._run(lambda: keypair.generate(self.plan, self.client, replace, self._progress))
+            keypair.confirm(public, lambda message: self.sign_provisioned(message).signature)
+        return public
+
+    def public_key(self) -> PublicKey:
+        """Have the device compute the public half of the key that it keeps."""
+        keypair.require_support(self.plan, self.client)
+        return self._run(lambda: keypair.read(self.plan, self.client, self._progress))
 
     def erase(self) -> None:
-        """Wipe the provisioned key and all that was derived from it."""
-        self._keys.forget_device_state()
-        self._run(self.client.erase)
+        """Wipe the provisioned key and all that was derived from it, and a check key."""
+        with self.lock:
+            self._keys.forget_device_state()
+            self._run(self.client.erase)
 
-    def sign_provisioned(self, message: Message, key_id: bytes | None = None) -> Signed:
+    def sign_provisioned(self, message: MessageSource, key_id: BytesLike | None = None) -> Signed:
         """Sign with the provisioned key, which must have `key_id` if one is given."""
         if self.plan.sign_refusal:
             raise InputError(self.plan.sign_refusal)
+        wanted = None if key_id is None else as_bytes(key_id, "a key id")
         pieces = _Rereadable(message)
 
         def attempt() -> Signed:
-            self._require_provisioned(key_id)
+            self._require_provisioned(wanted)
             self._send(pieces)
             randomness = os.urandom(RANDOM_BYTES)
             work = self.client.sign_provisioned(randomness, self.scheme.signature_bytes)
@@ -153,12 +206,17 @@ class Device:
 
         With `refill` the device prepares again after each signature, while it is idle."""
         self._require_offline_signing()
-        return self._run(lambda: self.client.prepare_provisioned(os.urandom(RANDOM_BYTES), refill))
+        return self._run(lambda: self.client.prepare_provisioned(os.urandom(RANDOM_BYTES), bool(refill)))
 
     def _run(self, attempt: Callable[[], _Result], message: _Rereadable | None = None) -> _Result:
+        with self.lock:
+            return self._run_in_turn(attempt, message)
+
+    def _run_in_turn(self, attempt: Callable[[], _Result], message: _Rereadable | None) -> _Result:
         resets = 0
         while True:
             try:
+                self._wake()
                 return attempt()
             except DeviceReset:
                 resets += 1
@@ -174,14 +232,33 @@ class Device:
                     self.simulator.check()
                 raise
 
+    def _wake(self) -> None:
+        """Find out what has become of the session before a message is touched: it may be a pipe."""
+        link = self.client.link
+        if link.in_doubt:
+            self._keys.forget_device_state()
+            self.client.reconnect()
+        elif self._keys.sent_a_secret and link.quiet_seconds > _SURELY_AWAKE_SECONDS:
+            self.client.info()
+        link.speed_up(self.client.work_seconds)
+
+    def _with_secret(self, request: Callable[[], _Result]) -> _Result:
+        """An idle device drops the session's key, but keeps the message that it has hashed."""
+        try:
+            return request()
+        except Refused as refusal:
+            if refusal.status != Status.NO_KEY:
+                raise
+        self._keys.forget_device_state()
+        self._keys.ensure_secret()
+        return request()
+
     def _require_offline_signing(self) -> None:
         if not self.plan.can_prepare:
             raise InputError(
                 f"{self.scheme.name} has no offline signing on the device; "
                 "use a UOV or MQ-Sign set that signs there"
             )
-        if self.client.hello.hardened:
-            raise InputError("a hardened build has no offline signing; sign in one step")
 
     def _require_provisioned(self, key_id: bytes | None) -> None:
         """Fail before the message is sent, which may take long."""
@@ -217,5 +294,5 @@ class Device:
             cycles_core=work.core_cycles,
             cycles_total=work.core_cycles + client.hash_cycles,
             cycles_key_check=work.detail,
-            wire_seconds=wire_bytes * BITS_PER_BYTE / client.hello.baud,
+            wire_seconds=wire_bytes * BITS_PER_BYTE / client.link.baud,
         )

@@ -1,15 +1,17 @@
 """Puts keys into a device's slots, and again whenever the device has lost them."""
 
 import os
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
-from mqavr.device.flash_map import FlashMap, Slot, fingerprint_record
+from mqavr.device.flash_map import FlashMap, Slot, SlotKind, fingerprint_record, key_region_bytes
+from mqavr.device.running_build import cache_candidates, probe_secret_layout
 from mqavr.errors import InputError
 from mqavr.plans import DeviceSecret, Plan
-from mqavr.serial_client import Client
-from mqavr.serial_client.protocol import KEY_ID_BYTES, RANDOM_BYTES
+from mqavr.serial_client import Client, Refused, Status
+from mqavr.serial_client.protocol import DATA_NONE, KEY_ID_BYTES, RANDOM_BYTES, Feature
 from mqavr.simulator import Simulator
 
 Reporter = Callable[[str, int, int | None], None]
@@ -43,9 +45,18 @@ class _Secret:
 
 @dataclass(frozen=True)
 class _Public:
-    layout: bytes
+    plan: Plan
+    key: bytes = field(repr=False)
     key_id: bytes
-    slot_data: bytes = field(repr=False)
+
+    @cached_property
+    def layout(self) -> bytes:
+        """In a build with a check key, that is a fresh secret."""
+        return self.plan.device_public(self.key)
+
+    @cached_property
+    def slot_data(self) -> bytes:
+        return fingerprint_record(self.layout) if self.plan.public_streamed else self.layout
 
 
 class KeyLoader:
@@ -54,28 +65,39 @@ class KeyLoader:
     def __init__(
         self, plan: Plan, client: Client, simulator: Simulator | None, progress: Reporter
     ) -> None:
-        self._plan = plan
+        self.plan = plan
+        self.reuses_check_key = False
+        """Verify with the check key that the device holds for a public key, if it has one."""
+        self.sent_a_secret = False
         self._client = client
         self._simulator = simulator
         self._progress = progress
-        self._map = FlashMap.of(plan)
+        self._layout_is_known = client.build is not None
         self._secret: _Secret | None = None
         self._public: _Public | None = None
         self._secret_is_loaded = False
         self._public_is_loaded = False
-        self.sent_a_secret = False
+
+    @property
+    def _map(self) -> FlashMap:
+        return FlashMap.of(self.plan)
+
+    def learn_layout(self) -> None:
+        """Find the cache of a firmware that does not tell it. That drops a prepared state."""
+        if not self._layout_is_known:
+            self.plan = probe_secret_layout(self.plan, self._client)
+            self._layout_is_known = True
 
     def choose_secret(self, secret: bytes, key_id: bytes, derived: Derived) -> None:
         """Make this the session's secret key."""
-        self._secret = self._lay_out(secret, key_id, derived)
+        self._secret = self._lay_out(secret, key_id, derived, self._map.session)
         self._secret_is_loaded = False
 
     def choose_public(self, public: bytes, key_id: bytes) -> None:
         """Make this the public key to verify with."""
-        check_key(self._plan, "public", public, key_id)
-        layout = self._plan.device_public(public)
-        slot_data = fingerprint_record(layout) if self._plan.public_streamed else layout
-        self._public = _Public(layout, key_id, slot_data)
+        check_key(self.plan, "public", public, key_id)
+        self.learn_layout()
+        self._public = _Public(self.plan, public, key_id)
         self._public_is_loaded = False
 
     def forget_device_state(self) -> None:
@@ -90,7 +112,7 @@ class KeyLoader:
             return
         secret, slot = self._secret, self._map.session
         derived = secret.derived
-        if self._plan.secret_flash_optional and self._is_taken(slot):
+        if self.plan.secret_flash_optional and self._is_taken(slot):
             derived = "none"
         self.sent_a_secret = True
         if derived != "none" and slot.shares_space_with(self._map.public):
@@ -103,21 +125,20 @@ class KeyLoader:
         self._secret_is_loaded = True
 
     def ensure_public(self) -> bytes:
-        """Have the public key or its fingerprint on the device; returns the key's layout."""
+        """Fill the public slot. Returns the key's layout if each verification needs it streamed."""
         if self._public is None:
             raise InputError("no public key is loaded; call load_public first")
-        public, slot = self._public, self._map.public
         if not self._public_is_loaded:
-            if slot.shares_space_with(self._map.session):
+            if self._map.public.shares_space_with(self._map.session):
                 self._secret_is_loaded = False
-            if not (self._plan.public_streamed and self._holds_fingerprint(public.key_id)):
-                self._write(slot, public.slot_data, public.key_id, "public key")
+            if not self._holds_stand_in(self._public.key_id):
+                self._public = self._write_public(self._public)
             self._public_is_loaded = True
-        return public.layout
+        return self._public.layout if self.plan.public_streamed else b""
 
     def provision(self, secret: bytes, key_id: bytes, force: bool, derived: Derived) -> None:
-        """Store a key for good."""
-        key = self._lay_out(secret, key_id, derived)
+        """Store a key for good. All that can refuse it does so before the first write."""
+        key = self._lay_out(secret, key_id, derived, self._map.provisioned)
         info = self._client.info()
         if info.has_key and info.key_id != key_id and not force:
             raise InputError(
@@ -132,30 +153,70 @@ class KeyLoader:
         elif key.derived == "device":
             self._client.derive(self._map.provisioned.kind, key_id)
 
-    def _lay_out(self, secret: bytes, key_id: bytes, derived: Derived) -> _Secret:
-        plan = self._plan
-        check_key(plan, "secret", secret, key_id)
+    def _lay_out(self, secret: bytes, key_id: bytes, derived: Derived, slot: Slot) -> _Secret:
+        check_key(self.plan, "secret", secret, key_id)
         if derived not in ("host", "device", "none"):
             raise InputError(f"derived data comes from 'host', 'device' or 'none', not '{derived}'")
+        self.learn_layout()
+        plan, build = self.plan, self._client.build
+        if build and Feature.SIGNS not in build.features:
+            raise Refused(Status.UNSUPPORTED)
         if plan.secret_flash_bytes == 0:
             derived = "none"
         elif not plan.secret_flash_optional:
             if derived != "host":
-                raise InputError(f"{plan.name} stores its whole key; it cannot sign from a seed")
-        elif not self._client.hello.flash_writable:
+                why = "with a cache" if plan.options.cache else "stores its whole key, and"
+                raise InputError(f"{plan.name} {why} cannot sign from a seed; leave out --derived")
+        elif not self._can_fill(slot, derived):
             derived = "none"
+        if build and derived != "none" and build.secret_slot_bytes != key_region_bytes(plan)[0]:
+            raise Refused(Status.WRONG_LAYOUT)
         return _Secret(plan.device_secret(secret), key_id, derived)
 
-    def _is_taken(self, slot: Slot) -> bool:
-        return slot.shares_space_with(self._map.provisioned) and self._client.info().key_data != 0
+    def _can_fill(self, slot: Slot, derived: Derived) -> bool:
+        is_session = slot.kind == SlotKind.SESSION
+        if self._simulator and is_session and derived == "host" and not self._client.info().has_key:
+            return True
+        build = self._client.build
+        spared = is_session and build is not None and Feature.SPARES_FLASH in build.features
+        return self._client.hello.flash_writable and not spared
 
-    def _holds_fingerprint(self, key_id: bytes) -> bool:
+    def _is_taken(self, slot: Slot) -> bool:
+        return (
+            slot.shares_space_with(self._map.provisioned)
+            and self._client.info().key_data != DATA_NONE
+        )
+
+    def _holds_stand_in(self, key_id: bytes) -> bool:
+        """Whether the fingerprint or check key that the device has for this key will do."""
+        reuses = self.reuses_check_key or not (self._client.hello.flash_writable or self._simulator)
+        if not (self.plan.public_streamed or (self.plan.options.check_bits and reuses)):
+            return False
         info = self._client.info()
         return info.has_public_key and info.public_key_id == key_id
 
+    def _write_public(self, public: _Public) -> _Public:
+        """Firmware that does not tell its cache refuses each wrong length, and writes nothing."""
+        plans: Iterable[Plan] = [public.plan]
+        if self._client.build is None:
+            plans = cache_candidates(public.plan, lambda slots: slots.public)
+        what = "check key" if self.plan.options.check_bits else "public key"
+        for plan in plans:
+            if plan.options != public.plan.options:
+                public = replace(public, plan=plan)
+            try:
+                self._write(FlashMap.of(plan).public, public.slot_data, public.key_id, what)
+            except Refused as refusal:
+                if refusal.status != Status.WRONG_LAYOUT:
+                    raise
+            else:
+                self.plan = plan
+                return public
+        raise Refused(Status.WRONG_LAYOUT)
+
     def _write(self, slot: Slot, data: bytes, key_id: bytes, what: str) -> None:
         header = slot.header(data, key_id)
-        if self._simulator and slot != self._map.provisioned and not self._client.info().has_key:
+        if self._simulator and slot.kind != SlotKind.PROVISIONED and not self._client.info().has_key:
             # The device then finds the slot filled, and the key need not cross the line.
             self._simulator.write_flash(slot.start, slot.image(data, key_id))
         self._client.write_slot(header, data, lambda done: self._progress(what, done, len(data)))

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from mqavr.build import set_tag
-from mqavr.serial_client.protocol import VERSION, Hello, Info, Status
+from mqavr.plans import Plan
+from mqavr.serial_client import Client
+from mqavr.serial_client.protocol import DATA_NONE, DATA_WHOLE, VERSION, Feature, Info, Status
 from mqavr.sets import SETS
 
 
@@ -51,12 +53,26 @@ class DeviceInfo:
     public_key_id: str | None
     prepared: bool
     flash_writable: bool
+    chip: str
+    line_baud: int
+    """The rate in use. `baud` is the one at which each session starts."""
+    cache: int | None
+    """None, here and below, where the firmware is too old to say."""
+    compact: bool | None
+    portable: bool | None
+    check_bits: int
+    rates: tuple[int, ...]
+    idle_seconds: int | None
+    makes_keys: bool
 
 
-def describe(hello: Hello, info: Info, needs_data: bool) -> DeviceInfo:
-    """Put the device's replies into words. `needs_data`: the seed alone cannot sign."""
+def describe(plan: Plan, client: Client, info: Info) -> DeviceInfo:
+    """Put the device's replies into words. A key is ready only if it would sign."""
+    hello, build = client.hello, client.build
+    needs_data = plan.secret_flash_bytes > 0 and not plan.secret_flash_optional
+    signs = info.counter != 0 and (info.key_data == DATA_WHOLE or not needs_data)
     states: dict[int, str] = {
-        Status.OK: "damaged" if needs_data and info.key_data != 1 else "ready",
+        Status.OK: "ready" if signs else "damaged",
         Status.NO_KEY: "none",
         Status.OTHER_SET: "other set",
     }
@@ -71,9 +87,18 @@ def describe(hello: Hello, info: Info, needs_data: bool) -> DeviceInfo:
         key_state=states.get(info.key_status, "damaged"),
         key_id=info.key_id.hex() if info.has_key else None,
         key_set=names.get(info.key_set_tag, "unknown") if info.has_key else None,
-        key_data={0: "none", 1: "whole"}.get(info.key_data, "damaged"),
+        key_data={DATA_NONE: "none", DATA_WHOLE: "whole"}.get(info.key_data, "damaged"),
         counter=info.counter or None,
         public_key_id=info.public_key_id.hex() if info.has_public_key else None,
         prepared=info.prepared,
         flash_writable=hello.flash_writable,
+        chip=plan.chip.name,
+        line_baud=client.link.baud,
+        cache=build.cache if build else None,
+        compact=Feature.COMPACT in build.features if build else None,
+        portable=Feature.PORTABLE in build.features if build else None,
+        check_bits=build.check_bits if build else 0,
+        rates=(build and build.rates) or (hello.baud,),
+        idle_seconds=build.idle_seconds if build else None,
+        makes_keys=build is not None and Feature.MAKES_KEYS in build.features,
     )

@@ -3,15 +3,18 @@
 import struct
 from collections.abc import Callable, Iterable, Iterator
 
+from mqavr.arguments import as_bytes
 from mqavr.errors import DeviceError
 from mqavr.serial_client.link import Link
-from mqavr.serial_client.protocol import REFLASH, Command, Info, Status, Work, unpack
+from mqavr.serial_client.protocol import NO_ROOM, REFLASH, Build, Command, Feature, Info, Refused, Status, Work, unpack
 
 Advance = Callable[[int], None]
 """Called with the bytes that have gone so far."""
 
-FLASH_SECONDS = 4.0
-"""Enough to erase or write the whole key region."""
+FLASH_SECONDS = 12.0
+"""Enough to erase or write the whole key region of the largest chip."""
+_JITTER_SECONDS = 20.0
+"""Enough to sample the slowest oscillator for a new seed."""
 _CYCLE_MODULUS = 2**32
 
 
@@ -19,7 +22,7 @@ def _cut(pieces: Iterable[bytes], size: int) -> Iterator[bytes]:
     """The same bytes in payloads of `size`; only the last may be shorter."""
     rest = b""
     for piece in pieces:
-        data = rest + piece
+        data = rest + as_bytes(piece, "a piece of a message")
         whole = len(data) - len(data) % size
         for start in range(0, whole, size):
             yield data[start : start + size]
@@ -41,10 +44,12 @@ class Client:
         self.work_seconds = 0.0
         self.hash_cycles = 0
         """What hashing the last message took, to the end of signing or verification."""
+        self.build = Build.parse(self._ask(Command.BUILD)) if self.hello.revision else None
+        """None where the firmware is too old to say."""
 
     def reconnect(self) -> None:
         """Start a new session, which has no key of its own."""
-        self.hello = self.link.connect()
+        self.hello = self.link.connect(self.work_seconds)
 
     def bye(self) -> None:
         """Have the device wipe the session's secrets."""
@@ -135,8 +140,46 @@ class Client:
         """Wipe the provisioned key and its data."""
         self._ask(Command.ERASE, b"", FLASH_SECONDS)
 
+    def new_seed(self, randomness: bytes) -> None:
+        """Have the device make a seed, which stays in its RAM until `keep_seed`."""
+        self._ask(Command.NEW_SEED, randomness, _JITTER_SECONDS)
+
+    def public_key(self, of_new_seed: bool, size: int, advance: Advance = _ignore) -> bytes:
+        """Have the device compute the public key, which has `size` bytes."""
+        key = b""
+        reply = self.link.request(Command.PUBLIC_KEY, bytes([of_new_seed]), self.work_seconds)
+        while reply.code == Status.MORE and 0 < len(reply.payload) <= size - len(key):
+            key += reply.payload
+            advance(len(key))
+            reply = self.link.request(Command.STREAM, b"", self.work_seconds)
+        if reply.code == Status.MORE or len(key) != size:
+            raise DeviceError(f"the device's public key does not have {size:,} bytes; {REFLASH}")
+        return key
+
+    def keep_seed(self, key_id: bytes, nonce: bytes, replace: bool) -> None:
+        """Make the new seed the provisioned key."""
+        seconds = 3 * FLASH_SECONDS + 8 * self.work_seconds
+        self._ask(Command.KEEP_SEED, key_id + nonce + bytes([replace]), seconds)
+
+    def selftest(self, payload: bytes, seconds: float = 0.0) -> bytes:
+        """Run one step of the self-test, which may take `seconds`."""
+        if self.build is None:
+            raise Refused(Status.UNSUPPORTED)
+        if Feature.EXTRAS not in self.build.features:
+            raise DeviceError(f"the self-test {NO_ROOM}")
+        return self._ask(Command.SELFTEST, payload, seconds)
+
+    def answer_to(self, command: Command, payload: bytes) -> int:
+        """The status that a request gets, be it a refusal."""
+        try:
+            self._ask(command, payload, FLASH_SECONDS)
+        except Refused as refusal:
+            return refusal.status
+        return Status.OK
+
     def _ask(self, command: Command, payload: bytes = b"", extra_seconds: float = 0.0) -> bytes:
         # Any request may find the device preparing its next signature.
+        payload = as_bytes(payload, "a request")
         return self.link.request(command, payload, self.work_seconds + extra_seconds).payload
 
     def _follow_hash_cycles(self, wrapped: int) -> None:

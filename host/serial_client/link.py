@@ -11,13 +11,16 @@ from itertools import cycle
 from mqavr.errors import DeviceError
 from mqavr.serial_client.framing import FRAME_OVERHEAD, Frame, Splitter, encode
 from mqavr.serial_client.ports import Port, PortLost
-from mqavr.serial_client.protocol import TRACED_COMMANDS, VERSION, Command, Hello, Refused, Status
+from mqavr.serial_client.protocol import (KEEP_RATE, TRACED_COMMANDS, VERSION, Command, Hello, Refused, Status)
 
 Trace = Callable[[str], None]
 """Takes one line for each frame."""
 
 BITS_PER_BYTE = 10
 _TRACED_BYTES = 24
+_REPEATS_AT_A_FAST_RATE = 2
+_SETTLING_SECONDS = 0.005
+"""For a zero byte to leave, and for the device to change its rate."""
 
 
 class DeviceReset(DeviceError):
@@ -55,13 +58,36 @@ class Link:
         self._arrived: deque[Frame | None] = deque()
         self._sequence = 0
         self._window = 1
-        self._frame_seconds = 0.0
+        self._payload_bytes = 0
+        self._last_written = time.monotonic()
+        self._start_baud = self.baud = bauds[0]
+        """The device's present rate."""
+        self._faster: list[int] = []
+        """The rates above the first that have not failed yet, in the device's order."""
+        self.in_doubt = False
+        """An exchange was cut short, so the next one begins with a new session."""
 
-    def connect(self) -> Hello:
-        """Start a session, whatever state the device and the line are in."""
+    @property
+    def quiet_seconds(self) -> float:
+        """Since the last request."""
+        return time.monotonic() - self._last_written
+
+    @property
+    def _frame_seconds(self) -> float:
+        return (self._payload_bytes + FRAME_OVERHEAD) * BITS_PER_BYTE / self.baud
+
+    @property
+    def _is_fast(self) -> bool:
+        return self.baud != self._start_baud
+
+    def connect(self, work_seconds: float = 0.0) -> Hello:
+        """Start a session, whatever state the device and the line are in. It may be busy for
+        `work_seconds`."""
+        self.in_doubt = True
+        self.slow_down()
         request = _fresh_hello()
         self._sequence = request.sequence
-        deadline = time.monotonic() + self._timing.silence
+        deadline = time.monotonic() + self._timing.silence + work_seconds * self._timing.slowdown
         heard = False
         for baud in cycle(self._bauds):
             self.port.set_baud(baud)
@@ -71,9 +97,10 @@ class Link:
                 heard = True
                 if reply and reply.payload[1:5] == request.payload[1:]:
                     hello = Hello.parse(reply.payload)
-                    self._window = hello.window
-                    frame_bits = (hello.payload_bytes + FRAME_OVERHEAD) * BITS_PER_BYTE
-                    self._frame_seconds = frame_bits / hello.baud
+                    self._window, self._payload_bytes = hello.window, hello.payload_bytes
+                    self._start_baud = self.baud = hello.baud
+                    self._bauds = [baud]
+                    self.in_doubt = False
                     return hello
             if time.monotonic() >= deadline:
                 break
@@ -82,6 +109,33 @@ class Link:
             f"{'nothing intelligible' if heard else 'no answer'} from {self.port.name} at {rates} "
             "baud; check the port and the rate, and write the firmware with: mqavr flash"
         )
+
+    def offer_rates(self, rates: Sequence[int]) -> None:
+        """Take the device's list of rates, which begins with the present one."""
+        self._faster = list(rates[1:])
+
+    def speed_up(self, work_seconds: float = 0.0) -> None:
+        """Move to the fastest rate at which a full frame gets through."""
+        while self._faster and not self._is_fast:
+            rate = self._faster[-1]
+            if not self.port.can_run_at(rate):
+                self._faster.pop()
+                continue
+            self.request(Command.SET_RATE, bytes([len(self._faster)]), work_seconds)
+            self.baud = rate
+            self.port.set_baud(rate)
+            time.sleep(_SETTLING_SECONDS)
+            pattern = bytes([KEEP_RATE]) + b"\x55\xff\x01\x80" * self._payload_bytes
+            self.request(Command.SET_RATE, pattern[: self._payload_bytes])
+
+    def slow_down(self) -> None:
+        """Return to the first rate. The device follows: at a faster rate, a slow zero byte is
+        a framing error."""
+        if self._is_fast:
+            self.baud = self._start_baud
+            self.port.set_baud(self._bauds[0])
+            self._write(b"\0")
+            time.sleep(_SETTLING_SECONDS + BITS_PER_BYTE / self.baud)
 
     def request(self, command: int, payload: bytes = b"", work_seconds: float = 0.0) -> Frame:
         """Send one request and return its reply."""
@@ -94,10 +148,13 @@ class Link:
         """Send requests ahead of their replies, and yield the replies, always the last one.
 
         A reply also acknowledges the requests before it, whose own replies may be lost."""
+        if self.in_doubt:
+            self.connect(work_seconds)
         waiting = iter(payloads)
         unanswered: deque[Frame] = deque()
         while True:
             while len(unanswered) < self._window and (payload := next(waiting, None)) is not None:
+                self.in_doubt = True
                 self._sequence = (self._sequence + 1) % 256
                 unanswered.append(Frame(self._sequence, command, payload))
                 self._send(unanswered[-1])
@@ -108,7 +165,9 @@ class Link:
                 # See the later requests through, so that both ends go on counting alike.
                 while unanswered:
                     self._await_reply(unanswered, work_seconds)
+                self.in_doubt = False
                 raise Refused(reply.code)
+            self.in_doubt = bool(unanswered)
             if repeated:
                 for later in unanswered:
                     self._send(later)
@@ -118,12 +177,14 @@ class Link:
         """Drop the requests that the next reply answers. Also says whether it took a repeat."""
         timing = self._timing
         patience = timing.silence + work_seconds * timing.slowdown + 8 * self._frame_seconds
-        deadline = time.monotonic() + patience
-        repeats = 0
+        started = time.monotonic()
+        deadline = started + patience
+        repeats, damaged = 0, False
         while True:
             pause = timing.resend * min(2**repeats, 4) + 4 * self._frame_seconds
             for reply in self._replies_until(min(time.monotonic() + pause, deadline), hurry=True):
                 if reply is None or reply.code == Status.BAD_FRAME:
+                    damaged = True
                     continue
                 if any(reply.sequence == request.sequence for request in unanswered):
                     if reply.code == Status.NO_SESSION:
@@ -134,6 +195,15 @@ class Link:
                     while unanswered.popleft().sequence != reply.sequence:
                         pass
                     return reply, repeats > 0
+            is_probe = unanswered[0].code == Command.SET_RATE
+            if self._is_fast and (is_probe or repeats >= _REPEATS_AT_A_FAST_RATE):
+                line_failed = damaged or not work_seconds
+                # Silence alone may be the device at work, and does not count against the rate.
+                if line_failed or time.monotonic() >= started + timing.silence:
+                    if line_failed:
+                        self._faster.pop()
+                    self.slow_down()
+                    deadline, repeats = time.monotonic() + patience, 0
             if time.monotonic() >= deadline:
                 raise DeviceError(
                     f"no answer from {self.port.name} for {patience:.0f} s; "
@@ -165,8 +235,11 @@ class Link:
     def _send(self, request: Frame, resynchronise: bool = False) -> None:
         """A leading zero ends whatever the device has half received."""
         self._show(">", request, Command, visible=request.code in TRACED_COMMANDS)
-        wire = b"\0" + encode(request) if resynchronise else encode(request)
+        self._write(b"\0" + encode(request) if resynchronise else encode(request))
+
+    def _write(self, wire: bytes) -> None:
         self.bytes_sent += len(wire)
+        self._last_written = time.monotonic()
         try:
             self.port.write(wire)
         except PortLost:

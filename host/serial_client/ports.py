@@ -1,7 +1,6 @@
 """Finding, opening and reopening serial ports."""
 
 import errno
-import os
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -16,13 +15,8 @@ POLL_SECONDS = 0.01
 WRITE_SECONDS = 3.0
 REPLUG_SECONDS = 5.0
 
-# pyserial lets the termios module's own exception through when a device vanishes.
-_PORT_ERRORS: tuple[type[Exception], ...] = (OSError,)
-if os.name == "posix":
-    import termios
-
-    _PORT_ERRORS += (termios.error,)
-_OPENING_ERRORS: tuple[type[Exception], ...] = (*_PORT_ERRORS, ValueError, OverflowError)
+# Beside its own errors, pyserial lets through those of the system's modules, such as termios.
+_PORT_ERRORS = Exception
 
 
 class PortLost(DeviceError):
@@ -44,9 +38,11 @@ def find_port() -> str:
 
 def _why_not_open(name: str, error: Exception) -> str:
     number = getattr(error, "errno", None)
+    if number is None and "PermissionError" in str(error):  # Windows, for a port that is open
+        return f"{name} is busy; close the program that has it open"
     if number in (errno.EACCES, errno.EPERM):
         group = "dialout"
-        with suppress(OSError, KeyError, NotImplementedError):
+        with suppress(OSError, KeyError, NotImplementedError, ImportError):
             group = Path(name).group()
         return (
             f"no permission to open {name}; join its group with: sudo usermod -aG {group} $USER, "
@@ -76,7 +72,7 @@ class Port:
                 write_timeout=None if self.name.startswith("rfc2217:") else WRITE_SECONDS,
                 exclusive=True,
             )
-        except _OPENING_ERRORS as error:
+        except _PORT_ERRORS as error:
             raise DeviceError(_why_not_open(self.name, error)) from None
 
     def _lost(self) -> PortLost:
@@ -105,6 +101,19 @@ class Port:
             except _PORT_ERRORS:
                 raise self._lost() from None
 
+    def can_run_at(self, baud: int) -> bool:
+        """Whether the driver takes this rate. A plain socket has none that could be changed."""
+        if self.name.startswith("socket:"):
+            return False
+        present = self._baud
+        try:
+            self.set_baud(baud)
+        except PortLost:
+            return False
+        finally:
+            self.set_baud(present)
+        return True
+
     def reopen(self) -> None:
         """Wait for an unplugged cable to come back."""
         self.close()
@@ -119,5 +128,5 @@ class Port:
 
     def close(self) -> None:
         """Release the port."""
-        with suppress(*_PORT_ERRORS):
+        with suppress(_PORT_ERRORS):
             self._serial.close()

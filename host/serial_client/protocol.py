@@ -2,7 +2,8 @@
 
 import struct
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, IntFlag
+from itertools import takewhile
 from typing import Any
 
 from mqavr.errors import DeviceError
@@ -14,6 +15,11 @@ NONCE_BYTES = 32
 LIBRARY_OK = 0x5A
 LIBRARY_INVALID = 0x01
 LIBRARY_READ_FAILED = 0x02
+DATA_NONE, DATA_WHOLE, DATA_DAMAGED = range(3)
+"""Of the provisioned key's data in flash."""
+KEEP_RATE = 0xFF
+"""In place of a rate's index: SET_RATE only answers."""
+_SLOWEST_BAUD = 300
 
 
 class Command(IntEnum):
@@ -38,6 +44,12 @@ class Command(IntEnum):
     DERIVE = 17
     PROVISION = 18
     ERASE = 19
+    BUILD = 20
+    SELFTEST = 21
+    SET_RATE = 22
+    NEW_SEED = 23
+    PUBLIC_KEY = 24
+    KEEP_SEED = 25
 
 
 TRACED_COMMANDS = frozenset(
@@ -50,6 +62,9 @@ TRACED_COMMANDS = frozenset(
         Command.STREAM,
         Command.SIGN,
         Command.DERIVE,
+        Command.SELFTEST,
+        Command.SET_RATE,
+        Command.PUBLIC_KEY,
     }
 )
 """The requests whose payload holds nothing secret. No reply does."""
@@ -78,9 +93,16 @@ class Status(IntEnum):
     WRONG_STREAM = 17
     SIGN_FAILED = 18
     FAULT = 19
+    SEED_OF_OTHER_SET = 20
+    WEARS_FLASH = 21
+    NO_ENTROPY = 22
 
 
 REFLASH = "update its firmware with: mqavr flash"
+NO_ROOM = (
+    "found no room in this firmware beside its keys; flash it with a smaller --cache, "
+    "or with another set"
+)
 _REPROVISION = "store the key again with: mqavr provision --force"
 _EXPLANATIONS: dict[int, str] = {
     Status.UNSUPPORTED: f"the device's firmware lacks this command; {REFLASH}",
@@ -105,6 +127,12 @@ _EXPLANATIONS: dict[int, str] = {
     Status.SIGN_FAILED: "the device found no solvable system; the secret key is damaged",
     Status.FAULT: "the device caught a fault in its own computation and withheld the result; "
     "check its supply and clock",
+    Status.SEED_OF_OTHER_SET: "the device holds this key's seed under another parameter set, and "
+    "signatures under both could give the key away; make a new key with: mqavr keygen",
+    Status.WEARS_FLASH: "this key needs flash, which on this chip lasts too few writes to take a "
+    "key for each session; store it once with: mqavr provision",
+    Status.NO_ENTROPY: "the chip's oscillators show no jitter, so it makes no key and keeps the "
+    "one that it has; look at them with: mqavr selftest, or provision a key from the PC",
 }
 
 
@@ -140,6 +168,8 @@ class Hello:
     baud: int
     set_name: str
     board: str
+    revision: int = 0
+    """0 for firmware that has no command beyond ERASE."""
 
     @classmethod
     def parse(cls, payload: bytes) -> "Hello":
@@ -148,11 +178,50 @@ class Hello:
             raise DeviceError(
                 f"the device speaks protocol version {payload[0]}, not {VERSION}; {REFLASH}"
             )
-        payload_bytes, window, hardened, writable, baud, names = unpack("<5xBB??I48s", payload)
+        fields = unpack("<5xBB??I47sB", payload)
+        payload_bytes, window, hardened, writable, baud, names, revision = fields
         set_name, board, *_ = (_printable(name) for name in (names + b"\0").split(b"\0"))
-        if not (64 <= payload_bytes <= 247 and 1 <= window <= 16 and baud >= 300):
+        if not (64 <= payload_bytes <= 247 and 1 <= window <= 16 and baud >= _SLOWEST_BAUD):
             raise DeviceError(f"the device describes itself impossibly; {REFLASH}")
-        return cls(payload_bytes, window, hardened, writable, baud, set_name, board)
+        return cls(payload_bytes, window, hardened, writable, baud, set_name, board, revision)
+
+
+class Feature(IntFlag):
+    """What a firmware has."""
+
+    SIGNS = 1
+    COMPACT = 2
+    PORTABLE = 4
+    EXTRAS = 8
+    """The code had room for the self-test and for making keys."""
+    SPARES_FLASH = 16
+    """It takes no session's key into flash."""
+    MAKES_KEYS = 32
+
+
+@dataclass(frozen=True)
+class Build:
+    """How the firmware was built."""
+
+    chip_signature: int
+    features: Feature
+    check_bits: int
+    idle_seconds: int
+    """After this long without a request, the device drops the session's key."""
+    cache: int
+    secret_slot_bytes: int
+    public_slot_bytes: int
+    rates: tuple[int, ...]
+    """What the line can be set to. It starts at the first."""
+
+    @classmethod
+    def parse(cls, payload: bytes) -> "Build":
+        """Read the reply to BUILD. A later revision may append to it."""
+        layout = "<IBBBIII4I"
+        signature, features, *numbers = unpack(layout, payload[: struct.calcsize(layout)])
+        bits, idle, cache, secret, public, *rates = numbers
+        usable = tuple(takewhile(lambda rate: rate >= _SLOWEST_BAUD, rates))
+        return cls(signature, Feature(features), bits, idle, cache, secret, public, usable)
 
 
 def _printable(text: bytes) -> str:
@@ -168,7 +237,6 @@ class Info:
     key_id: bytes
     key_set_tag: int
     key_data: int
-    """0: the key has no data in flash; 1: it is whole; 2: it is damaged."""
     counter: int
     has_public_key: bool
     public_key_id: bytes

@@ -37,6 +37,9 @@ class SteppedPort:
     def set_baud(self, baud: int) -> None:
         pass
 
+    def can_run_at(self, baud: int) -> bool:
+        return True
+
     def write(self, data: bytes) -> None:
         self.simulator.send(self.on_write(data))
 
