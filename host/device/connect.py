@@ -88,7 +88,9 @@ def _leave(device: Device) -> None:
     if device.simulator:
         return
     with device.lock:
-        if device.holds_session_secret:
+        if device.holds_session_secret and device.client.link.in_doubt:
+            device.client.link.connect()
+        elif device.holds_session_secret:
             with suppress(DeviceReset):
                 device.client.bye()
         with suppress(DeviceError):

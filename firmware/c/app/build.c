@@ -1,6 +1,5 @@
 /* Tells the host how this firmware was built, so that it can lay keys out to match. */
 #include "app/manage.h"
-#include "app/slots.h"
 
 /* The host passes both. Under make alone there is no cache, and the compiler knows the chip. */
 #ifndef APP_CACHE
@@ -22,6 +21,7 @@ reply_status command_build(void)
                       FEATURE_IF(MQAVR_COMPACT, FEATURE_COMPACT) |
                       FEATURE_IF(MQAVR_PORTABLE, FEATURE_PORTABLE) |
                       FEATURE_IF(APP_EXTRAS, FEATURE_EXTRAS) |
+                      FEATURE_IF(APP_MAKES_KEYS, FEATURE_MAKES_KEYS) |
                       FEATURE_IF(FLASH_WEARS, FEATURE_SPARES_FLASH);
     build->check_bits = MQAVR_CHECK_BITS;
     build->cache = APP_CACHE;

@@ -20,6 +20,14 @@ void keys_forget_session_key(void)
 {
     mqavr_wipe(&session_key, sizeof session_key);
     session_has_key = false;
+#if APP_MAKES_KEYS
+    session_has_new_seed = false;
+#endif
+}
+
+void keys_seal_provisioned(void)
+{
+    session_provisioned = false;
 }
 
 static bool provisioned_key_has_data(void)

@@ -1,8 +1,6 @@
 /* Checks the length of a request about sessions or keys, and hands it to its handler. */
 #include "app/manage.h"
 
-#include "app/slots.h"
-
 #define ANY_LENGTH 0xFF
 
 static uint8_t expected_length(uint8_t command)
@@ -22,6 +20,14 @@ static uint8_t expected_length(uint8_t command)
         return 1 + KEY_ID_BYTES;
     case COMMAND_PROVISION:
         return sizeof(provision_request);
+#if APP_MAKES_KEYS
+    case COMMAND_NEW_SEED:
+        return NONCE_BYTES;
+    case COMMAND_PUBLIC_KEY:
+        return 1;
+    case COMMAND_KEEP_SEED:
+        return sizeof(keep_request);
+#endif
     default:
         return ANY_LENGTH;
     }
@@ -68,6 +74,14 @@ reply_status command_manage(const request *received)
 #if MQAVR_CAN_DERIVE
     case COMMAND_DERIVE:
         return command_derive(received->payload[0], received->payload + 1);
+#endif
+#if APP_MAKES_KEYS
+    case COMMAND_NEW_SEED:
+        return command_new_seed(payload);
+    case COMMAND_PUBLIC_KEY:
+        return command_public_key(received->payload[0]);
+    case COMMAND_KEEP_SEED:
+        return command_keep_seed(payload);
 #endif
 #if APP_EXTRAS
     case COMMAND_SELFTEST:

@@ -4,6 +4,7 @@
 #define APP_MANAGE_H
 
 #include "app/commands.h"
+#include "app/slots.h"
 
 /* 0 where the code leaves no room for the self-test and for making keys. */
 #ifndef APP_EXTRAS
@@ -25,7 +26,6 @@ reply_status command_build(void);
 /* keys.c */
 extern mqavr_secret_key session_key;
 extern bool session_has_key;
-extern bool session_has_secrets; /* anything that the session's end must wipe or withdraw */
 void keys_forget_session_key(void);
 void keys_end_session(void);
 void keys_seal_provisioned(void); /* nobody may write the provisioned key's data any more */

@@ -1,0 +1,20 @@
+/* The public key that belongs to a secret one. */
+#include "core/keypair.h"
+
+#include "kernels/aes.h"
+#include "kernels/secrets.h"
+
+#if MQAVR_CAN_MAKE_KEYS
+
+mqavr_status mqavr_write_public_key(const mqavr_secret_key *key, mqavr_key_writer *write,
+                                    void *context, mqavr_sign_workspace *workspace)
+{
+    bool whole = mqavr_scheme_public_key(key, write, context, workspace);
+
+    mqavr_wipe(workspace, sizeof *workspace);
+    mqavr_aes_wipe();
+    mqavr_scrub(MQ_SIGN_STACK_BYTES / 4);
+    return whole ? MQAVR_OK : MQAVR_WRITE_STOPPED;
+}
+
+#endif

@@ -1,0 +1,97 @@
+/* Keys that are made on the chip. The seed waits in SRAM while the host receives the public key,
+ * whose hash is the key's id, and only then replaces the provisioned key. */
+#include <string.h>
+
+#include "app/entropy.h"
+#include "app/manage.h"
+#include "core/hash/shake256.h"
+#include "hal/flash.h"
+
+#if APP_MAKES_KEYS
+
+bool session_has_new_seed;
+
+NOINLINE reply_status command_new_seed(const uint8_t random[NONCE_BYTES])
+{
+    uint8_t samples[ENTROPY_SAMPLES];
+    shake256 hash;
+
+    keys_forget_session_key();
+    if (!entropy_collect(samples))
+        return STATUS_NO_ENTROPY;
+    mqavr_shake256_init(&hash);
+    mqavr_shake256_absorb(&hash, random, NONCE_BYTES);
+    mqavr_shake256_absorb(&hash, samples, sizeof samples);
+    mqavr_shake256_finish(&hash);
+    mqavr_shake256_squeeze(&hash, session_key.seed, MQAVR_NIST_SECRET_BYTES);
+    session_has_new_seed = true;
+    return STATUS_OK;
+}
+
+/* Each reply carries a piece, and the host asks for the next with an empty STREAM. */
+static bool send_piece(void *context, const uint8_t *data, uint16_t length)
+{
+    (void)context;
+    while (length > 0) {
+        uint16_t taken = length < sizeof reply ? length : sizeof reply;
+
+        memcpy(&reply, data, taken);
+        reply_length = taken;
+        link_reply(STATUS_MORE);
+        if (link_request()->command != COMMAND_STREAM)
+            return false;
+        data += taken;
+        length -= taken;
+    }
+    return true;
+}
+
+static NOINLINE mqavr_status send_public_key(const mqavr_secret_key *key)
+{
+    mqavr_sign_workspace workspace;
+    return mqavr_write_public_key(key, send_piece, NULL, &workspace);
+}
+
+NOINLINE reply_status command_public_key(bool of_new_seed)
+{
+    mqavr_secret_key key = session_key;
+    reply_status status = session_has_new_seed ? STATUS_OK : STATUS_NO_KEY;
+
+    if (!of_new_seed)
+        status = signing_key(&key, true);
+    if (status == STATUS_OK && send_public_key(&key) != MQAVR_OK)
+        status = STATUS_DEFERRED;
+    mqavr_wipe(&key, sizeof key);
+    return status;
+}
+
+static NOINLINE reply_status store_new_seed(const keep_request *keep, bool uses_flash)
+{
+    provision_request provision;
+
+    memcpy(provision.key.seed, session_key.seed, SEED_BYTES);
+    memcpy(provision.key.key_id, keep->key_id, KEY_ID_BYTES);
+    memcpy(provision.nonce, keep->nonce, RANDOM_BYTES);
+    provision.key.uses_flash = uses_flash;
+    provision.replace = keep->replace;
+    return command_provision(&provision);
+}
+
+NOINLINE reply_status command_keep_seed(const keep_request *keep)
+{
+    bool uses_flash = MQAVR_CAN_DERIVE && flash_is_writable();
+
+    if (!session_has_new_seed)
+        return STATUS_NO_KEY;
+    reply_status status = store_new_seed(keep, uses_flash);
+    keys_forget_session_key();
+#if MQAVR_CAN_DERIVE
+    if (status == STATUS_OK && uses_flash)
+        status = command_derive(SLOT_PROVISIONED, keep->key_id);
+#endif
+    /* This host does not know the seed, and could learn it from data of its own choice. */
+    keys_seal_provisioned();
+    return status;
+}
+
+#endif

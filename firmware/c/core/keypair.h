@@ -1,0 +1,15 @@
+/* What a scheme implements if the chip can compute its public key from the seed. */
+#ifndef MQAVR_KEYPAIR_H
+#define MQAVR_KEYPAIR_H
+
+#include "schemes/scheme.h"
+
+#if MQAVR_CAN_MAKE_KEYS
+/* Hands the key to `write` in order, in the submission's compact form. Each piece is final and
+ * declassified: a partial sum could give the secret away. Returns false as soon as `write` does.
+ * The caller wipes the workspace, the stack and the AES unit. */
+bool mqavr_scheme_public_key(const mqavr_secret_key *key, mqavr_key_writer *write, void *context,
+                             mqavr_sign_workspace *workspace);
+#endif
+
+#endif
