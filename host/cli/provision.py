@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from mqavr.cli import options
+from mqavr.cli import options, passphrases
 from mqavr.cli.output import progress_bar
 from mqavr.keys import SecretKey
 
@@ -16,12 +16,13 @@ def configure(parser: ArgumentParser) -> None:
         help="who computes the data in flash that speeds up signing from a seed (default: host)",
     )
     options.add_force(parser, "the key that the device holds")
+    passphrases.add_passphrase_file(parser)
     options.add_cache(parser)
     options.add_token(parser)
 
 
 def run(args: Namespace) -> int:
-    key = SecretKey.load(args.key)
+    key = passphrases.load_key(args, SecretKey, args.key)
     with progress_bar() as bar, options.open_token(args, key.scheme, bar) as device:
         device.provision(key.data, key.key_id, force=args.force, derived=args.derived)
     print(f"provisioned {device.port}: {key.set_name}, key id {key.key_id.hex()}")

@@ -11,7 +11,7 @@ from mqavr.device.key_loader import Derived, KeyLoader, Reporter
 from mqavr.device.results import DeviceInfo, Signed, Verdict, describe
 from mqavr.errors import DeviceError, InputError
 from mqavr.keys import PublicKey
-from mqavr.messages import MessageSource, as_message
+from mqavr.messages import MessageSource, as_message, repeatable
 from mqavr.plans import Plan
 from mqavr.schemes.base import Message
 from mqavr.serial_client import Client, DeviceReset, Refused, Status
@@ -43,11 +43,6 @@ class _Rereadable:
     def __iter__(self) -> Iterator[bytes]:
         self._started = True
         return iter(self._message)
-
-    def keep(self) -> None:
-        """Hold in memory what could be read only once."""
-        if isinstance(self._message, Iterator):
-            self._message = [as_bytes(piece, "a piece of a message") for piece in self._message]
 
     @property
     def is_spent(self) -> bool:
@@ -118,16 +113,17 @@ class Device:
     def verify(self, message: MessageSource, signature: BytesLike) -> Verdict:
         """Verify with the loaded public key. A signature of the wrong length is invalid."""
         plan, scheme = self.plan, self.scheme
-        pieces, signature = _Rereadable(message), as_bytes(signature, "a signature")
+        message, signature = as_message(message), as_bytes(signature, "a signature")
         if not scheme.is_well_formed(signature):
             return Verdict(valid=False)
-        held, signature_stream = signature, b""
-        if plan.signature_streamed:
-            held = signature[len(signature) - scheme.salt_bytes :]
-            # The order of the stream depends on the message, which is therefore read twice.
-            pieces.keep()
-            signature_stream = plan.device_signature(signature, pieces)
+        if not plan.signature_streamed:
+            return self._verify(_Rereadable(message), signature, b"")
+        # The order of the stream depends on the message, which is therefore read twice.
+        with repeatable(message) as kept:
+            salt = signature[len(signature) - scheme.salt_bytes :]
+            return self._verify(_Rereadable(kept), salt, plan.device_signature(signature, kept))
 
+    def _verify(self, pieces: _Rereadable, held: bytes, signature_stream: bytes) -> Verdict:
         def attempt() -> Verdict:
             key_stream = self._keys.ensure_public()
             self._send(pieces)
@@ -170,7 +166,9 @@ class Device:
         with self.lock:
             replace = self._run(lambda: keypair.may_replace(self.client, force))
             self._keys.forget_device_state()
-            public = self._run(lambda: keypair.generate(self.plan, self.client, replace, self._progress))
+            public = self._run(
+                lambda: keypair.generate(self.plan, self.client, replace, self._progress)
+            )
             keypair.confirm(public, lambda message: self.sign_provisioned(message).signature)
         return public
 
@@ -206,7 +204,9 @@ class Device:
 
         With `refill` the device prepares again after each signature, while it is idle."""
         self._require_offline_signing()
-        return self._run(lambda: self.client.prepare_provisioned(os.urandom(RANDOM_BYTES), bool(refill)))
+        return self._run(
+            lambda: self.client.prepare_provisioned(os.urandom(RANDOM_BYTES), bool(refill))
+        )
 
     def _run(self, attempt: Callable[[], _Result], message: _Rereadable | None = None) -> _Result:
         with self.lock:

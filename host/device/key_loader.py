@@ -216,7 +216,11 @@ class KeyLoader:
 
     def _write(self, slot: Slot, data: bytes, key_id: bytes, what: str) -> None:
         header = slot.header(data, key_id)
-        if self._simulator and slot.kind != SlotKind.PROVISIONED and not self._client.info().has_key:
+        if (
+            self._simulator
+            and slot.kind != SlotKind.PROVISIONED
+            and not self._client.info().has_key
+        ):
             # The device then finds the slot filled, and the key need not cross the line.
             self._simulator.write_flash(slot.start, slot.image(data, key_id))
         self._client.write_slot(header, data, lambda done: self._progress(what, done, len(data)))

@@ -8,6 +8,8 @@ from mqavr.errors import DeviceError, InputError
 from mqavr.keys import PublicKey
 from mqavr.keys.keyfile import key_id_of
 from mqavr.plans import Plan
+from mqavr.schemes.mayo import Mayo
+from mqavr.schemes.nist_uov import NistUov
 from mqavr.serial_client import Client, Refused, Status
 from mqavr.serial_client.protocol import NO_ROOM, NONCE_BYTES, RANDOM_BYTES, REFLASH, Feature
 
@@ -16,7 +18,7 @@ _TRIAL_MESSAGE = b"mqavr: the trial of a new key"
 
 def require_set(plan: Plan) -> None:
     """Refuse a set whose public key no device computes."""
-    if not plan.offers_keypair:
+    if not isinstance(plan.scheme, NistUov | Mayo):
         raise InputError(
             f"a device cannot compute a public key of {plan.name}; use uov-ip or mayo-2, "
             "or make the key on the PC and store it with: mqavr provision"

@@ -48,7 +48,9 @@ def _chip_of(build: Build, board_name: str) -> Chip:
     """Two chips can share a signature; the board then tells them apart."""
     chips = [chip for chip in CHIPS.values() if chip.signature == build.chip_signature]
     if not chips:
-        raise DeviceError(f"the device has the unknown chip {build.chip_signature:06X}; update mqavr")
+        raise DeviceError(
+            f"the device has the unknown chip {build.chip_signature:06X}; update mqavr"
+        )
     part = BOARDS[board_name].part if board_name in BOARDS else None
     return next((chip for chip in chips if chip.part == part), chips[0])
 
@@ -95,7 +97,10 @@ def probe_secret_layout(plan: Plan, client: Client) -> Plan:
     for candidate in cache_candidates(plan, lambda slots: slots.provisioned):
         slot = FlashMap.of(candidate).provisioned
         header = slot.header(bytes(slot.data_bytes), bytes(KEY_ID_BYTES))
-        if candidate.options.cache and client.answer_to(Command.SLOT_OPEN, header) != Status.WRONG_LAYOUT:
+        if (
+            candidate.options.cache
+            and client.answer_to(Command.SLOT_OPEN, header) != Status.WRONG_LAYOUT
+        ):
             return candidate
     raise Refused(Status.WRONG_LAYOUT)
 

@@ -6,7 +6,18 @@ from collections.abc import Callable, Iterable, Iterator
 from mqavr.arguments import as_bytes
 from mqavr.errors import DeviceError
 from mqavr.serial_client.link import Link
-from mqavr.serial_client.protocol import NO_ROOM, REFLASH, Build, Command, Feature, Info, Refused, Status, Work, unpack
+from mqavr.serial_client.protocol import (
+    NO_ROOM,
+    REFLASH,
+    Build,
+    Command,
+    Feature,
+    Info,
+    Refused,
+    Status,
+    Work,
+    unpack,
+)
 
 Advance = Callable[[int], None]
 """Called with the bytes that have gone so far."""

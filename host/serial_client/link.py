@@ -11,7 +11,15 @@ from itertools import cycle
 from mqavr.errors import DeviceError
 from mqavr.serial_client.framing import FRAME_OVERHEAD, Frame, Splitter, encode
 from mqavr.serial_client.ports import Port, PortLost
-from mqavr.serial_client.protocol import (KEEP_RATE, TRACED_COMMANDS, VERSION, Command, Hello, Refused, Status)
+from mqavr.serial_client.protocol import (
+    KEEP_RATE,
+    TRACED_COMMANDS,
+    VERSION,
+    Command,
+    Hello,
+    Refused,
+    Status,
+)
 
 Trace = Callable[[str], None]
 """Takes one line for each frame."""

@@ -59,7 +59,8 @@ def test_a_sessions_key_leaves_the_provisioned_one_alone(stored_rig):
     assert stored_rig.accepts(device.sign([MESSAGE], SALT).signature, 1)
     device.prepare()
     assert stored_rig.accepts(device.sign([MESSAGE], SALT).signature, 1)
-    assert stored_rig.simulator.read_eeprom() == eeprom
+    # Preparing has moved the counter, which lies behind the records.
+    assert stored_rig.simulator.read_eeprom()[:COUNTER_ADDRESS] == eeprom[:COUNTER_ADDRESS]
     assert stored_rig.accepts(stored_rig.connect().sign_provisioned([MESSAGE]).signature)
 
 

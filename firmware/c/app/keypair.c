@@ -4,10 +4,10 @@
 
 #include "app/entropy.h"
 #include "app/manage.h"
-#include "core/hash/shake256.h"
-#include "hal/flash.h"
 
 #if APP_MAKES_KEYS
+
+#include "core/hash/shake256.h"
 
 bool session_has_new_seed;
 

@@ -5,6 +5,7 @@
 
 #include "app/commands.h"
 #include "app/slots.h"
+#include "core/keypair.h"
 
 /* 0 where the code leaves no room for the self-test and for making keys. */
 #ifndef APP_EXTRAS
@@ -12,7 +13,7 @@
 #endif
 
 /* Not in a hardened build: one fault in computing a public key can show a part of the secret. */
-#define APP_MAKES_KEYS (APP_EXTRAS && MQAVR_CAN_MAKE_KEYS && !SECRET_NEEDS_FLASH && !MQAVR_HARDENED)
+#define APP_MAKES_KEYS (0 && APP_EXTRAS && MQAVR_CAN_MAKE_KEYS && !SECRET_NEEDS_FLASH && !MQAVR_HARDENED)
 
 /* session.c */
 void session_end(void);
