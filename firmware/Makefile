@@ -132,6 +132,10 @@ $(BUILD)/firmware.elf: $(APP_OBJECTS) $(BUILD)/libmqavr.a linker/key_region.ld
 %.hex: %.elf
 	$(OBJCOPY) -O ihex -R .eeprom $< $@
 
+# ---- The loader for signed updates ----
+
+-include c/loader/loader.mk
+
 # ---- For other programs and build systems ----
 
 # Links the files in PROGRAM, one of which has main(), with the library.
