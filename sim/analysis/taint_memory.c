@@ -70,7 +70,8 @@ static void store_outside_sram(const Chip *chip, uint32_t address, uint8_t value
 static uint8_t load(const Chip *chip, Address address)
 {
     if (address.mask) {
-        if (!lies_within(address, SRAM_START, SRAM_BYTES))
+        if (!lies_within(address, SRAM_START, SRAM_BYTES) &&
+            !lies_within(address, FLASH_WINDOW_START, FLASH_WINDOW_BYTES))
             taint_report(is_sram(address.value) ? SITE_UNBOUNDED : SITE_ADDRESS);
         return SECRET;
     }
@@ -158,7 +159,9 @@ void taint_follow_memory(const Machine *m, const Instruction *in)
     uint8_t mask = taint.r[in->d].mask;
     Address address = follow_address(cpu, in);
     switch (in->op) {
-    case OP_SBI: case OP_CBI: taint.io[in->d] &= ~in->r; break;
+    case OP_SBI: case OP_CBI: /* the bit may start something, such as a read of the EEPROM */
+        taint_store_io(chip, in->d, in->op == OP_SBI ? in->r : 0, taint.io[in->d] & ~in->r);
+        break;
     case OP_XCH: case OP_LAS: case OP_LAC: case OP_LAT:
         taint.r[in->d] = written(load(chip, address));
         store(chip, address, 0, mask | (in->op == OP_XCH ? 0 : taint.r[in->d].mask));

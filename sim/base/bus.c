@@ -61,3 +61,9 @@ void bus_write(Machine *m, uint32_t address, uint8_t value)
     violation(m, "a write of 0x%02x to I/O register 0x%04x, which is not modelled", value, address);
     m->chip.io[address] = value;
 }
+
+void bus_write_bit(Machine *m, uint16_t address, uint8_t bit, bool set)
+{
+    uint8_t others = m->bus->acts_on_ones && m->bus->acts_on_ones(address) ? 0 : bus_read(m, address) & ~bit;
+    bus_write(m, address, others | (set ? bit : 0));
+}

@@ -92,6 +92,9 @@ typedef struct {
     uint64_t done_at, must_sleep_at;
 } Nvm;
 
+/* What an ATmega, which has no CCP, protects by a timed sequence of its own. */
+typedef enum { GUARD_EEPROM, GUARD_SPM, GUARD_WATCHDOG, GUARD_CLOCK, GUARD_VECTORS, GUARD_COUNT } Guard;
+
 typedef struct {
     Cpu cpu;
     Activity activity;
@@ -106,7 +109,7 @@ typedef struct {
     uint64_t sp_settles_at;
     uint8_t ccp;
     bool ccp_closing;
-    uint64_t ccp_ends_at;
+    uint64_t ccp_ends_at, guard_closes_at[GUARD_COUNT];
     uint8_t enabled_levels, running_levels; /* of interrupts, a bit for each */
     uint32_t vectors_at;                    /* in words */
     ResetCause reset_request;

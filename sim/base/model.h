@@ -40,6 +40,9 @@ enum { IO_OFFSET = 0, IO_BYTES = 0x1400, EEPROM_START = 0x1400 };
 enum { FUSE_BYTES = 9, USER_ROW_BYTES = 32, STOPWATCH = 0 };
 #endif
 
+/* A Dx shows a part of its flash in data space. */
+enum { FLASH_WINDOW_START = 0x8000, FLASH_WINDOW_BYTES = IS_DX ? 0x8000 : 0 };
+
 /* What a load takes from SRAM beyond what it takes from I/O space. */
 #define SRAM_LOAD_CYCLES (IS_XMEGA ? 1u : 0u)
 

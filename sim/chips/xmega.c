@@ -46,7 +46,8 @@ static const BusRange ranges[] = {
 };
 
 const Bus family_bus = {
-    ranges, sizeof ranges / sizeof *ranges, nvm_lpm, nvm_spm, sleep_enter, watchdog_feed, decode_range,
+    .ranges = ranges, .range_count = sizeof ranges / sizeof *ranges,
+    .lpm = nvm_lpm, .spm = nvm_spm, .sleep = sleep_enter, .wdr = watchdog_feed, .flash_changed = decode_range,
 };
 
 const uint8_t factory_fuses[FUSE_BYTES] = {0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF};

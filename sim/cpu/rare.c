@@ -154,8 +154,12 @@ static uint32_t execute(Machine *m, const Instruction *in)
         m->bus->spm(m, far_pointer(cpu, REG_Z), register_pair(cpu, 0));
         advance_far_z(cpu, 2 * in->k);
         break;
-    case OP_SBI: bus_write(m, in->d, bus_read(m, in->d) | in->r); break;
-    case OP_CBI: bus_write(m, in->d, bus_read(m, in->d) & ~in->r); break;
+    case OP_SBI:
+    case OP_CBI: /* the write falls in the last cycle */
+        chip->cycle += in->cycles - 1u;
+        bus_write_bit(m, in->d, in->r, in->op == OP_SBI);
+        chip->cycle -= in->cycles - 1u;
+        break;
     case OP_SBIC:
     case OP_SBIS:
         if (((bus_read(m, in->d) & in->r) != 0) == (in->op == OP_SBIS)) {

@@ -145,6 +145,13 @@ void nvm_begin(Machine *m, NvmJob job)
     }
 }
 
+void nvm_change_eeprom_byte(Machine *m, uint32_t offset, uint8_t value, NvmJob job)
+{
+    nvm_empty_buffer(&m->chip.nvm, NVM_EEPROM);
+    nvm_load_eeprom_buffer(&m->chip.nvm, 0, value);
+    nvm_begin(m, (NvmJob){NVM_EEPROM, offset, 1, job.erase, job.write, job.seconds});
+}
+
 void nvm_service(Machine *m)
 {
     Chip *chip = &m->chip;

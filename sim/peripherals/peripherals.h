@@ -54,6 +54,12 @@ void usart_acknowledge(Chip *chip, unsigned vector);
 bool usart_is_busy(const Chip *chip);
 bool usart_is_listening(const Machine *m);
 
+/* Start, 8 data bits and stop, and what all families add by bits 5 and 3: parity, a second stop. */
+static inline uint8_t usart_frame_bits(const Usart *usart)
+{
+    return 10 + (usart->control_c >> 5 & 1) + (usart->control_c >> 3 & 1);
+}
+
 /* timers.c. A family calls timers_update before a read, and timers_before_write before a write. */
 void timers_update(Machine *m);
 void timers_before_write(Machine *m);
@@ -64,6 +70,12 @@ void timers_service(Machine *m);
 void timers_requests(const Chip *chip, Request *request);
 void timers_acknowledge(Chip *chip, unsigned vector);
 
+/* `compare_levels` for a family with one level, from a bit for each of three channels. */
+static inline uint8_t timer_levels_of(unsigned channels)
+{
+    return (channels & 1) | (channels & 2) << 1 | (channels & 4) << 2;
+}
+
 /* nvm_pages.c */
 typedef struct {
     NvmTarget target;
@@ -73,6 +85,10 @@ typedef struct {
 } NvmJob;
 
 void nvm_begin(Machine *m, NvmJob job);
+
+/* For an EEPROM without pages. Of `job`, only `erase`, `write` and `seconds` count. */
+void nvm_change_eeprom_byte(Machine *m, uint32_t offset, uint8_t value, NvmJob job);
+
 void nvm_service(Machine *m);
 void nvm_empty_buffer(Nvm *nvm, NvmTarget target);
 void nvm_load_eeprom_buffer(Nvm *nvm, uint32_t offset, uint8_t value);

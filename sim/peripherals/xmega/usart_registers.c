@@ -22,7 +22,7 @@ static void set_timing(Usart *usart)
     uint32_t sample = scale >= 0 ? (select + 1) * TICKS_PER_CYCLE << scale
                                  : (select * TICKS_PER_CYCLE >> -scale) + TICKS_PER_CYCLE;
     usart->bit_ticks = sample * (usart->control_b & CLK2X ? 8 : 16);
-    usart->frame_bits = 10 + (usart->control_c >> 5 & 1) + (usart->control_c >> 3 & 1);
+    usart->frame_bits = usart_frame_bits(usart);
 }
 
 void usart_reset(Chip *chip)
