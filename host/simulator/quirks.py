@@ -34,7 +34,8 @@ class Quirks:
     """If not, erasing and writing take their time and change nothing."""
     eeprom_holds: bool = True
     rc32k: Oscillator = "jitters"
-    """The oscillator of an XMEGA's RTC. A locked one keeps exact step with the CPU's clock."""
+    """The oscillator of the RTC, or of an ATmega's watchdog as a timer. A locked one keeps exact
+    step with the CPU's clock."""
 
     def __post_init__(self) -> None:
         choices = {

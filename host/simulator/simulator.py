@@ -188,22 +188,45 @@ class Simulator(Memories, Meters):
         self._started = False
         self.process.ask("running", False)
 
-    def run(self, cycles: int = MAX_CYCLES) -> None:
+    def run(self, cycles: int = MAX_CYCLES) -> Stop:
         """Run for some cycles, or until nothing but the host could wake the CPU."""
-        self._run(cycles)
+        return self._run(cycles)
 
-    def run_until_idle(self, cycles: int = MAX_CYCLES) -> None:
+    def run_until_idle(self, cycles: int = MAX_CYCLES) -> Stop:
         """As `run`, but also stop at a sleep that only a timer would end."""
-        self._run(cycles, wait_for_host=True)
+        return self._run(cycles, wait_for_host=True)
+
+    def pass_time(self, seconds: float) -> None:
+        """Let simulated time pass without waiting for it. A chip that ran on its own goes on."""
+        started = self._started
+        self._run(round(seconds * self.hertz))
+        if started:
+            self.start()
+
+    def set_breakpoints(self, start: int, end: int, on: bool = True) -> None:
+        """Make `run` end with Stop.BREAKPOINT before any instruction in this range of flash."""
+        self.process.ask("break", start, end, on)
+
+    def skip(self) -> None:
+        """Pass over the next instruction, as a glitch might."""
+        self.process.ask("skip")
+
+    def snapshot(self) -> None:
+        """Save the CPU, the peripherals, all memories, and what was sent but has not arrived."""
+        self.process.ask("snapshot")
+
+    def restore(self) -> None:
+        """Return to the last snapshot. What the chip has sent and nobody has read is dropped."""
+        self.process.ask("restore")
 
     def run_until(self, where: str | int, max_cycles: int = MAX_CYCLES) -> None:
         """Run until the CPU is about to execute a symbol or an address."""
         address = self._address(where)
-        self.process.ask("break", address, True)
+        self.set_breakpoints(address, address + 2)
         try:
             stop = self._run(max_cycles)
         finally:
-            self.process.ask("break", address, False)
+            self.set_breakpoints(address, address + 2, on=False)
         if stop != Stop.BREAKPOINT:
             place = self.symbols.describe(self.cpu().pc)
             raise DeviceError(f"the firmware did not reach {where}; it is at {place}")

@@ -47,8 +47,8 @@ typedef struct {
     uint8_t receive_level, empty_level, sent_level;
     uint8_t frame_bits;
     uint32_t bit_ticks;
-    uint8_t received[3]; /* two buffered, and one held in the shift register */
-    uint8_t received_count, arriving, sending, waiting;
+    uint16_t received[3], arriving; /* two buffered, one in the shift register; with LINE_GARBLED */
+    uint8_t received_count, sending, waiting;
     bool receives, has_waiting, overflow, sent;
     uint64_t arrives_at, sent_at; /* in ticks of 1/128 cycle, the baud generator's step; 0 when idle */
 } Usart;
@@ -72,8 +72,12 @@ typedef struct {
     uint16_t count, period, most, compare[4];
 } Timer;
 
+enum { RTC_OVERFLOW = 0x01, RTC_MATCH = 0x02 };
 typedef struct {
-    uint8_t control, levels, flags, temp;
+    uint8_t control, flags, temp;
+    uint8_t levels; /* two bits for the overflow's interrupt, and two for the match's */
+    uint8_t overflow_vector, compare_vector;
+    uint8_t event_flags[EVENT_CHANNELS]; /* those that each channel carries */
     bool running;
     uint16_t count, period, compare;
     double ticks_at, tick_seconds, jitter_seconds;

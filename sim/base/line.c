@@ -85,14 +85,14 @@ static uint32_t terminal_baud(void)
     return 0;
 }
 
-uint8_t line_pass(uint8_t byte, double baud)
+uint16_t line_pass(uint8_t byte, double baud)
 {
     if (!bridge_baud)
         return byte;
     uint32_t host_baud = fixed_host_baud ? fixed_host_baud : terminal_baud();
     bool too_fast = host_baud > bridge_baud || baud > bridge_baud * (1 + RATE_TOLERANCE);
     bool differs = host_baud && (baud > host_baud * (1 + RATE_TOLERANCE) || baud < host_baud * (1 - RATE_TOLERANCE));
-    return too_fast || differs ? (uint8_t)(29 * byte + 0x9D) : byte; /* the lowest bit always flips */
+    return too_fast || differs ? LINE_GARBLED | (uint8_t)(29 * byte + 0x9D) : byte; /* the lowest bit always flips */
 }
 
 void line_set_bridge(uint32_t most_baud, uint32_t host_baud)
@@ -138,6 +138,12 @@ bool line_has_output(void)
 void line_discard_input(void)
 {
     input.head = input.tail = 0;
+}
+
+size_t line_peek_input(const uint8_t **bytes)
+{
+    *bytes = length_of(&input) ? input.bytes + input.head : NULL;
+    return length_of(&input);
 }
 
 const char *line_open(void)

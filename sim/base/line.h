@@ -11,8 +11,10 @@ int line_take(void);
 void line_put(uint8_t byte);
 
 /* The byte as the other end reads it when the chip's rate is `baud`: garbage if the rates differ,
- * or exceed the bridge's. Without a bridge every rate passes. */
-uint8_t line_pass(uint8_t byte, double baud);
+ * or exceed the bridge's. Then LINE_GARBLED is added, which a USART takes for a framing error.
+ * Without a bridge every rate passes. */
+enum { LINE_GARBLED = 0x100 };
+uint16_t line_pass(uint8_t byte, double baud);
 
 /* `most_baud` 0 removes the bridge. With `host_baud` 0 the host's rate is the terminal's. */
 void line_set_bridge(uint32_t most_baud, uint32_t host_baud);
@@ -25,6 +27,7 @@ void line_send(const uint8_t *bytes, size_t length);
 size_t line_collect(const uint8_t **bytes);
 bool line_has_output(void);
 void line_discard_input(void);
+size_t line_peek_input(const uint8_t **bytes);
 
 /* The host's end, as a terminal. line_open returns its path, or NULL. */
 const char *line_open(void);

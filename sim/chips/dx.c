@@ -15,6 +15,7 @@ static const BusRange ranges[] = {
     SYSTEM(0x110, 0x113), /* CPUINT */
     SYSTEM(0xF01, 0xF01), /* SYSCFG.REVID */
     {0x060, 0x07F, clock_read, clock_write},
+    {RTC, RTC + 0x0F, rtc_read, rtc_write},
     {0x200, 0x24F, plain_read, events_write},
     {PORTS_START, PORTS_START + 6 * PORT_BYTES - 1, port_read, port_write},
     {USARTROUTEA, USARTROUTEA, plain_read, plain_write},
@@ -61,6 +62,7 @@ void family_reset(Machine *m, ResetCause cause, const Chip *before)
     clock_reset(m);
     usart_reset(&m->chip);
     timer_reset(&m->chip);
+    rtc_reset(m, BY_CHIP(3, 5), BY_CHIP(3, 5));
     nvm_reset(&m->chip);
 }
 

@@ -39,7 +39,7 @@ static bool acts_on_ones(uint16_t address)
 
 const Bus family_bus = {
     .ranges = ranges, .range_count = sizeof ranges / sizeof *ranges, .acts_on_ones = acts_on_ones,
-    .lpm = nvm_lpm, .spm = nvm_spm, .sleep = sleep_enter, .wdr = watchdog_feed, .flash_changed = decode_range,
+    .lpm = nvm_lpm, .spm = nvm_spm, .sleep = sleep_enter, .wdr = watchdog_restart, .flash_changed = decode_range,
 };
 
 /* As on a board: the crystal, undivided, and the largest boot section. */
@@ -86,4 +86,5 @@ void family_acknowledge(Chip *chip, unsigned vector)
 {
     usart_acknowledge(chip, vector);
     timers_acknowledge(chip, vector);
+    rtc_acknowledge(chip, vector);
 }

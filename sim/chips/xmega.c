@@ -77,20 +77,18 @@ void family_reset(Machine *m, ResetCause cause, const Chip *before)
     clock_reset(m);
     usart_reset(&m->chip);
     timer_reset(&m->chip);
-    rtc_reset(m);
+    rtc_reset(m, RTC_OVERFLOW_VECTOR, RTC_COMPARE_VECTOR);
 }
 
 void family_service(Machine *m)
 {
     aes_service(m);
-    rtc_service(m);
 }
 
 void family_requests(const Machine *m, Request *request)
 {
     aes_requests(&m->chip, request);
     nvm_requests(&m->chip, request);
-    rtc_requests(&m->chip, request);
     if (!nvm_allows_interrupts(m))
         request->level = 0;
 }

@@ -143,6 +143,7 @@ static const struct {
     COMMAND(state_file), COMMAND(load), COMMAND(symbols), COMMAND(stack_limit),
     COMMAND(read), COMMAND(write), COMMAND(cpu), COMMAND(aes),
     COMMAND(reset), COMMAND(cut_power), COMMAND(running), COMMAND(run), COMMAND(call), COMMAND(break),
+    COMMAND(skip), COMMAND(snapshot), COMMAND(restore),
     COMMAND(status), COMMAND(failure), COMMAND(warnings), COMMAND(reset_stack_peak),
     COMMAND(port), COMMAND(send), COMMAND(receive), COMMAND(gdb),
     COMMAND(start_profile), COMMAND(profile),

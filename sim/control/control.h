@@ -19,7 +19,10 @@ Command command_load, command_symbols;
 Command command_state_file;
 
 /* execution.c */
-Command command_run, command_call, command_cpu, command_break;
+Command command_run, command_call, command_cpu, command_break, command_skip;
+
+/* snapshot.c */
+Command command_snapshot, command_restore;
 
 /* gdb.c */
 Command command_gdb;

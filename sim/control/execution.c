@@ -88,11 +88,28 @@ const char *command_cpu(Session *session)
     return NULL;
 }
 
+/* Takes a range of addresses, and whether its words get a breakpoint or lose it. */
 const char *command_break(Session *session)
 {
-    uint64_t address = take_number();
-    if (address >= FLASH_BYTES)
+    uint64_t start = take_number(), end = take_number();
+    bool on = take_number();
+    if (end > FLASH_BYTES)
         return "a breakpoint must lie in flash";
-    set_breakpoint(&session->machine, (uint32_t)address / 2, take_number());
+    for (uint64_t address = start; address < end; address += 2)
+        set_breakpoint(&session->machine, (uint32_t)address / 2, on);
+    return NULL;
+}
+
+/* The next instruction does nothing but take its least time. */
+const char *command_skip(Session *session)
+{
+    Machine *m = &session->machine;
+    if (m->chip.cpu.pc >= FLASH_WORDS)
+        return "the program counter is outside flash";
+    Instruction skipped = decode(m, m->chip.cpu.pc);
+    m->chip.cycle += skipped.cycles;
+    m->chip.cpu.pc += skipped.words;
+    if (m->stop == STOP_BREAKPOINT)
+        m->stop = STOP_NONE;
     return NULL;
 }

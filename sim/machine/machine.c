@@ -70,6 +70,7 @@ static void serve_interrupts(Machine *m)
         return;
     usart_requests(chip, &request);
     timers_requests(chip, &request);
+    rtc_requests(chip, &request);
     family_requests(m, &request);
     if (!request.level || chip->running_levels >> (request.level - 1))
         return;
@@ -91,6 +92,7 @@ static void service(Machine *m)
     if (m->chip.reset_request)
         machine_reset(m, m->chip.reset_request);
     family_service(m);
+    rtc_service(m);
     usart_service(m);
     timers_service(m);
     nvm_service(m);

@@ -46,6 +46,7 @@ Usart *usart_before_read(Machine *m, unsigned index);
 Usart *usart_before_write(Machine *m, unsigned index);
 void usart_note_poll(Machine *m, const Usart *usart);
 void usart_enable_receiver(Usart *usart, bool on);
+bool usart_has_framing_error(const Usart *usart); /* in the byte that is next to be taken */
 uint8_t usart_take(Usart *usart);
 void usart_transmit(Machine *m, Usart *usart, uint8_t byte, bool enabled);
 void usart_service(Machine *m);
@@ -75,6 +76,19 @@ static inline uint8_t timer_levels_of(unsigned channels)
 {
     return (channels & 1) | (channels & 2) << 1 | (channels & 4) << 2;
 }
+
+/* rtc.c. A family calls rtc_catch_up before a read, and rtc_update before a write or a change of
+ * the clock. CNT, PER and the compare value lie at the same offsets in all of them. */
+enum { RTC_FIRST_WORD = 0x08, RTC_LAST_BYTE = 0x0D };
+void rtc_reset(Machine *m, uint8_t overflow_vector, uint8_t compare_vector);
+void rtc_catch_up(Machine *m);
+void rtc_update(Machine *m);
+void rtc_set_tick(Machine *m, double seconds); /* 0 stops it */
+uint8_t rtc_read_word(Rtc *rtc, unsigned offset);
+void rtc_write_word(Rtc *rtc, unsigned offset, uint8_t value);
+void rtc_service(Machine *m);
+void rtc_requests(const Chip *chip, Request *request);
+void rtc_acknowledge(Chip *chip, unsigned vector);
 
 /* nvm_pages.c */
 typedef struct {

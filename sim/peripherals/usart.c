@@ -9,7 +9,7 @@ static uint64_t byte_ticks(const Usart *usart)
     return (uint64_t)usart->bit_ticks * usart->frame_bits;
 }
 
-static uint8_t over_the_line(const Machine *m, const Usart *usart, uint8_t byte)
+static uint16_t over_the_line(const Machine *m, const Usart *usart, uint8_t byte)
 {
     return line_pass(byte, (double)m->chip.hertz * TICKS_PER_CYCLE / usart->bit_ticks);
 }
@@ -53,7 +53,7 @@ static void update(Machine *m, unsigned index)
         begin_arrival(m, usart, now);
     while (usart->sent_at && usart->sent_at <= now) {
         if (m->wired_usarts >> index & 1)
-            line_put(over_the_line(m, usart, usart->sending));
+            line_put((uint8_t)over_the_line(m, usart, usart->sending));
         usart->sending = usart->waiting;
         usart->sent_at = usart->has_waiting ? usart->sent_at + byte_ticks(usart) : 0;
         usart->sent |= !usart->has_waiting;
@@ -90,11 +90,16 @@ void usart_note_poll(Machine *m, const Usart *usart)
     m->idle_polls += !usart->received_count && !usart->arrives_at && !usart->sent_at;
 }
 
+bool usart_has_framing_error(const Usart *usart)
+{
+    return usart->received_count && usart->received[0] & LINE_GARBLED;
+}
+
 uint8_t usart_take(Usart *usart)
 {
-    uint8_t byte = usart->received[0];
+    uint8_t byte = (uint8_t)usart->received[0];
     if (usart->received_count) {
-        memmove(usart->received, usart->received + 1, 2);
+        memmove(usart->received, usart->received + 1, 2 * sizeof *usart->received);
         usart->received_count--;
     }
     usart->overflow = false;

@@ -8,7 +8,7 @@ import pytest
 import serial
 
 from mqavr.errors import InputError
-from mqavr.simulator import Quirks, Simulator, StrictStop
+from mqavr.simulator import Quirks, Simulator, Stop, StrictStop
 from support.programs import compile_program, routines
 from support.xmega_programs import program, read
 
@@ -235,3 +235,47 @@ def test_the_watchdog_and_software_reset_the_chip():
         chip.run_until("_exit")
         assert chip.cpu().registers[24] == 0x29
         assert chip.seconds == pytest.approx(0.008, rel=0.05)
+
+
+def test_a_garbled_byte_is_a_framing_error():
+    body = """fast_clock(); open_uart();
+        for (uint8_t i = 0; i < 2; i++) {
+            while (!(USARTC0.STATUS & USART_RXCIF_bm)) {}
+            data[i] = USARTC0.STATUS & USART_FERR_bm; (void)USARTC0.DATA;
+        }"""
+    with Simulator(program(body)) as chip:
+        for host_baud in (9600, 115200):
+            chip.set_bridge(115200, host_baud)
+            chip.send(b"x")
+            chip.run(10_000)
+        assert read(chip, "data", 2) == b"\x10\x00"
+
+
+def test_spmlock_holds_until_a_reset():
+    erase = 'NVM.CMD = 0x22; asm volatile("out 0x34, %0\\n spm" :: "r"((char)0x9D), "z"(0))'
+    body = f"if (!GPIO0) _PROTECTED_WRITE(NVM.CTRLB, 1); NVM.CTRLB = 0; {erase}"
+    with Simulator(program(body, at=0x20000)) as chip:
+        chip.run_until("_exit")
+        assert chip.nvm_steps == 0
+        chip.reset()
+        chip.write_sram(0, b"\1")
+        chip.run_until("_exit")
+        assert chip.nvm_steps == 1
+
+
+def test_a_snapshot_undoes_a_skip_and_a_change_of_flash():
+    with Simulator(routines(["inc r16; ret"])) as chip:
+        entry, start = chip.symbol("r_0"), chip.cpu()
+        chip.snapshot()
+        chip.skip()
+        assert chip.cpu().pc == start.pc + 2
+        chip.write_flash(entry, bytes(2))
+        assert chip.call("r_0").registers[16] == 0
+        chip.restore()
+        assert (chip.cpu(), chip.call("r_0").registers[16]) == (start, 1)
+
+
+def test_a_range_of_breakpoints_fences_the_application_off():
+    with Simulator(program('asm("jmp 0x200")', at=0x20000)) as chip:
+        chip.set_breakpoints(0, chip.chip.application)
+        assert (chip.run(), chip.cpu().pc) == (Stop.BREAKPOINT, 0x200)

@@ -8,14 +8,11 @@ import pytest
 from mqavr.chips import CHIPS
 from mqavr.errors import InputError
 from mqavr.simulator import Simulator, StrictStop
+from support.instructions import aiming_at
 from support.programs import compile_program, routines
 
 XMEGAS = ["atxmega128a1", "atxmega256a3u", "atxmega256a3bu", "atxmega384c3", "atxmega32a4u"]
 RELEASED_STATE = Path(__file__).with_name("release-4fd75c6.state.gz")
-
-
-def pointing_at(address):
-    return bytes(26) + address.to_bytes(2, "little") * 3
 
 
 @pytest.mark.parametrize("name", XMEGAS)
@@ -26,18 +23,18 @@ def test_the_memories_end_where_the_table_says(name):
         assert len(simulator.read_flash()) == chip.flash
         assert len(simulator.read_eeprom()) == chip.eeprom
         assert simulator.call("r_1").registers[16:19] == chip.signature.to_bytes(3)
-        simulator.call("r_0", pointing_at(chip.sram_start + chip.sram - 1))
+        simulator.call("r_0", aiming_at(chip.sram_start + chip.sram - 1))
         with pytest.raises(InputError, match="outside"):
             simulator.read_flash(chip.flash, 1)
         with pytest.raises(StrictStop, match="no memory"):
-            simulator.call("r_0", pointing_at(chip.sram_start + chip.sram))
+            simulator.call("r_0", aiming_at(chip.sram_start + chip.sram))
 
 
 @pytest.mark.parametrize(("name", "extended"), [("atxmega128a1", True), ("atxmega256a3u", False)])
 def test_rampz_extends_loads_only_where_all_ramp_registers_exist(name, extended):
     elf = routines(["ldi r16, 1; out 0x3b, r16; ld r17, Z"], name)
     with Simulator(elf, chip=name, lenient=True) as simulator:
-        simulator.call("r_0", pointing_at(0x2100))
+        simulator.call("r_0", aiming_at(0x2100))
         assert bool(simulator.warnings()) == extended
 
 

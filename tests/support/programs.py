@@ -4,12 +4,15 @@ from mqavr.build import TOOLCHAIN_PACKAGES
 from mqavr.toolchain import cached, run_tool
 
 PRELUDE = "#include <avr/io.h>\n"
+DX_TARGET = ["-mmcu=avrxmega4", "-nostartfiles", "-Wl,-Tdata=0x804000"]
+"""avr-gcc 5.4 knows the Dx's architecture, but has neither its header nor its start-up code."""
 
 
 def compile_program(text, language="c", mcu="atxmega128a1", flags=()):
     def make(folder):
-        (folder / f"main.{language}").write_text(PRELUDE + text)
-        command = ["avr-gcc", f"-mmcu={mcu}", "-Os", "-std=gnu11", "-gdwarf-2", *flags]
+        (folder / f"main.{language}").write_text(PRELUDE * (not mcu.startswith("avr128d")) + text)
+        target = DX_TARGET if mcu.startswith("avr128d") else [f"-mmcu={mcu}"]
+        command = ["avr-gcc", *target, "-Os", "-std=gnu11", "-gdwarf-2", *flags]
         run_tool([*command, f"main.{language}", "-o", "main.elf"], TOOLCHAIN_PACKAGES, folder)
 
     return cached("program", [text, language, mcu, flags], make) / "main.elf"

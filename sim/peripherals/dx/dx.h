@@ -27,6 +27,11 @@ void clock_reset(Machine *m);
 int clock_read(Machine *m, uint16_t address);
 bool clock_write(Machine *m, uint16_t address, uint8_t value);
 
+/* rtc_registers.c */
+enum { RTC = 0x140 };
+int rtc_read(Machine *m, uint16_t address);
+bool rtc_write(Machine *m, uint16_t address, uint8_t value);
+
 /* usart_registers.c */
 enum { USART0 = 0x800, USART_BYTES = 0x20, USARTROUTEA = 0x5E2 };
 void usart_reset(Chip *chip);

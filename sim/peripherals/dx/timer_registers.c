@@ -8,7 +8,7 @@ enum { B_EVCTRL = 4, B_INTCTRL, B_INTFLAGS, B_STATUS, B_CNT = 0x0A, B_CCMP = 0x0
 enum { RESTART = 0x08, CASCADE = 0x20, CAPT = 0x01, OVF = 0x02, CAPTURES_EVENTS = 0x01 };
 enum { MODE_PERIODIC, MODE_CAPTURE = 2, CLOCK_HALF = 1, CLOCK_TCA0, CLOCK_EVENT = 7 };
 enum { SWEVENTA = 0x200, CHANNEL0 = 0x210, USER_TCB0_CAPT = BY_CHIP(0x23F, 0x23E) };
-enum { FROM_TCA0_OVF = 0x80, FROM_TCB0_CAPT = 0xA0 };
+enum { FROM_RTC_OVF = 0x06, FROM_RTC_CMP, FROM_TCA0_OVF = 0x80, FROM_TCB0_CAPT = 0xA0 };
 
 void timer_reset(Chip *chip)
 {
@@ -53,7 +53,8 @@ static bool configure_channel(Chip *chip, unsigned channel)
     unsigned tcb = (uint8_t)(generator - FROM_TCB0_CAPT) / 2;
     bool from_tcb = tcb < TCB_COUNT && wrap_flags(&chip->timer[tcb]) & (generator & 1 ? OVF : CAPT);
     chip->event_timers[channel] = generator == FROM_TCA0_OVF ? 1 << TCA : from_tcb ? 1 << tcb : 0;
-    return !generator || generator == FROM_TCA0_OVF || tcb < TCB_COUNT;
+    chip->rtc.event_flags[channel] = generator == FROM_RTC_OVF ? RTC_OVERFLOW : generator == FROM_RTC_CMP ? RTC_MATCH : 0;
+    return !generator || chip->rtc.event_flags[channel] || generator == FROM_TCA0_OVF || tcb < TCB_COUNT;
 }
 
 /* Returns whether all that is set up is modelled. */
@@ -151,6 +152,7 @@ bool tcb_write(Machine *m, uint16_t address, uint8_t value)
 bool events_write(Machine *m, uint16_t address, uint8_t value)
 {
     Chip *chip = &m->chip;
+    rtc_update(m);
     timers_before_write(m);
     if (address == SWEVENTA) {
         for (unsigned channel = 0; channel < EVENT_CHANNELS; channel++)

@@ -2,7 +2,7 @@
 #include "peripherals/dx/dx.h"
 
 enum { RXDATAL, RXDATAH, TXDATAL, STATUS = 4, CTRLA, CTRLB, CTRLC, BAUDL, BAUDH };
-enum { RXCIF = 0x80, TXCIF = 0x40, DREIF = 0x20, BUFOVF = 0x40, INTERRUPTS = 0xE0 };
+enum { RXCIF = 0x80, TXCIF = 0x40, DREIF = 0x20, BUFOVF = 0x40, FERR = 0x04, INTERRUPTS = 0xE0 };
 enum { RXEN = 0x80, TXEN = 0x40, CLK2X = 0x02, FRAME_8N1 = 0x03, LEAST_BAUD = 64 };
 
 static unsigned index_at(uint16_t address)
@@ -42,7 +42,9 @@ int usart_read(Machine *m, uint16_t address)
     Usart *usart = usart_before_read(m, index_at(address));
     switch (address % USART_BYTES) {
     case RXDATAL: return usart_take(usart);
-    case RXDATAH: return (usart->received_count ? RXCIF : 0) | (usart->overflow ? BUFOVF : 0);
+    case RXDATAH:
+        return (usart->received_count ? RXCIF : 0) | (usart->overflow ? BUFOVF : 0) |
+               (usart_has_framing_error(usart) ? FERR : 0);
     case STATUS:
         usart_note_poll(m, usart);
         return (usart->received_count ? RXCIF : 0) | (usart->sent ? TXCIF : 0) | (usart->has_waiting ? 0 : DREIF);

@@ -38,6 +38,7 @@ static inline bool guard_is_open(const Chip *chip, Guard guard)
 void system_reset(Machine *m, ResetCause cause, const Chip *before);
 int system_read(Machine *m, uint16_t address);
 bool system_write(Machine *m, uint16_t address, uint8_t value);
+void watchdog_restart(Chip *chip);
 void sleep_enter(Machine *m);
 
 /* pins.c */

@@ -14,14 +14,29 @@ static void set_prescaler(Machine *m, uint8_t shift)
     clock_set(m, (internal ? INTERNAL_RC_HERTZ : BOARD_HERTZ) >> shift);
 }
 
-/* The watchdog cannot be stopped while the flag of its last reset is set. */
-static void set_watchdog(Chip *chip, uint8_t control)
+void watchdog_restart(Chip *chip)
 {
+    chip->rtc.ticks_at = clock_seconds(chip) + chip->rtc.tick_seconds;
+    chip->rtc.due_at = 0;
+    watchdog_feed(chip);
+}
+
+/* The watchdog cannot be stopped while the flag of its last reset is set. As a timer, with WDIE,
+ * it is an RTC that overflows at every tick. */
+static void set_watchdog(Machine *m, uint8_t control)
+{
+    Chip *chip = &m->chip;
     control = (control & ~(WDCE | WDIF)) | (chip->io[MCUSR] & WDRF ? WDE : 0);
     unsigned prescaler = (control & 7) | (control & WDP3 ? 8 : 0);
+    uint16_t milliseconds = (uint16_t)(16 << (prescaler < 9 ? prescaler : 9));
+    bool changes = control != chip->io[WDTCSR];
     chip->io[WDTCSR] = control;
-    chip->watchdog_ms = control & WDE ? (uint16_t)(16 << (prescaler < 9 ? prescaler : 9)) : 0;
-    watchdog_feed(chip);
+    chip->watchdog_ms = control & WDE ? milliseconds : 0;
+    chip->rtc.period = 0;
+    chip->rtc.levels = (control & WDIE) != 0;
+    rtc_set_tick(m, control & WDIE ? milliseconds / 1e3 : 0);
+    if (changes)
+        watchdog_restart(chip);
 }
 
 void system_reset(Machine *m, ResetCause cause, const Chip *before)
@@ -32,21 +47,30 @@ void system_reset(Machine *m, ResetCause cause, const Chip *before)
     chip->io[MCUSR] = flags[cause] | (cause == RESET_POWER ? 0 : before->io[MCUSR]);
     chip->enabled_levels = 1;
     set_prescaler(m, m->memory->fuses[FUSE_LOW] & FUSE_CKDIV8 ? 0 : 3);
-    set_watchdog(chip, 0);
+    rtc_reset(m, BY_CHIP(6, 8, 12), 0);
+    set_watchdog(m, 0);
 }
 
 int system_read(Machine *m, uint16_t address)
 {
-    return m->chip.io[address];
+    rtc_catch_up(m);
+    return m->chip.io[address] | (address == WDTCSR && m->chip.rtc.flags & RTC_OVERFLOW ? WDIF : 0);
 }
 
-static void write_watchdog(Chip *chip, uint8_t value)
+/* Returns whether the mode is modelled: an interrupt or a reset, but not one after the other. */
+static bool write_watchdog(Machine *m, uint8_t value)
 {
-    bool was_open = guard_is_open(chip, GUARD_WATCHDOG);
+    Chip *chip = &m->chip;
+    bool was_open = guard_is_open(chip, GUARD_WATCHDOG), opens = (value & (WDCE | WDE)) == (WDCE | WDE);
+    uint8_t unguarded = (chip->io[WDTCSR] & ~WDIE) | (value & (WDE | WDIE));
     chip->guard_closes_at[GUARD_WATCHDOG] = 0;
-    if ((value & (WDCE | WDE)) == (WDCE | WDE))
+    if (opens)
         open_guard(chip, GUARD_WATCHDOG);
-    set_watchdog(chip, was_open && !(value & WDCE) ? value : chip->io[WDTCSR] | (value & WDE));
+    rtc_update(m);
+    if (value & WDIF)
+        chip->rtc.flags = 0;
+    set_watchdog(m, was_open && !opens ? value : unguarded);
+    return opens || (chip->io[WDTCSR] & (WDE | WDIE)) != (WDE | WDIE);
 }
 
 static void write_control(Machine *m, uint8_t value)
@@ -69,7 +93,7 @@ bool system_write(Machine *m, uint16_t address, uint8_t value)
     switch (address) {
     case MCUSR: chip->io[address] &= value; return true;
     case MCUCR: write_control(m, value); return true;
-    case WDTCSR: write_watchdog(chip, value); return !(value & WDIE);
+    case WDTCSR: return write_watchdog(m, value);
     case CLKPR:
         if (value == CLKPCE)
             open_guard(chip, GUARD_CLOCK);

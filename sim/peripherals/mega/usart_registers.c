@@ -2,7 +2,7 @@
 #include "peripherals/mega/mega.h"
 
 enum { UCSRA, UCSRB, UCSRC, UBRRL = 4, UBRRH, UDR };
-enum { RXC = 0x80, TXC = 0x40, UDRE = 0x20, DOR = 0x08, U2X = 0x02, MPCM = 0x01 };
+enum { RXC = 0x80, TXC = 0x40, UDRE = 0x20, FE = 0x10, DOR = 0x08, U2X = 0x02, MPCM = 0x01 };
 enum { RXEN = 0x10, TXEN = 0x08, NINTH_BIT = 0x04, FRAME_8N1 = 0x06 };
 
 static unsigned index_at(uint16_t address)
@@ -34,7 +34,7 @@ int usart_read(Machine *m, uint16_t address)
     case UCSRA:
         usart_note_poll(m, usart);
         return (usart->received_count ? RXC : 0) | (usart->sent ? TXC : 0) | (usart->has_waiting ? 0 : UDRE) |
-               (usart->overflow ? DOR : 0) | usart->control_a;
+               (usart->overflow ? DOR : 0) | (usart_has_framing_error(usart) ? FE : 0) | usart->control_a;
     case UCSRB: return usart->control_b;
     case UCSRC: return usart->control_c;
     case UBRRL: return usart->baud_a;

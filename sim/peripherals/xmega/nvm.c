@@ -96,7 +96,11 @@ bool nvm_write(Machine *m, uint16_t address, uint8_t value)
             execute(m);
         nvm_update_flash_access(m);
         return true;
-    case NVM_CTRLB: nvm->control_b = value; return true;
+    case NVM_CTRLB: /* only a reset clears SPMLOCK */
+        if (value & ~nvm->control_b & NVM_SPMLOCK && !ccp_allows(m, CCP_IO, "setting SPMLOCK"))
+            value &= ~NVM_SPMLOCK;
+        nvm->control_b = value | (nvm->control_b & NVM_SPMLOCK);
+        return true;
     case NVM_INTCTRL: nvm->level = value; request_service(&m->chip); return true;
     default: return false;
     }

@@ -76,6 +76,8 @@ void nvm_spm(Machine *m, uint32_t address, uint16_t word)
 {
     Nvm *nvm = &m->chip.nvm;
     nvm_service(m);
+    if (nvm->control_b & NVM_SPMLOCK)
+        return;
     if (!runs_in_boot_section(m))
         violation(m, "SPM works only from the boot section");
     else if (nvm->target != NVM_IDLE)

@@ -109,6 +109,8 @@ bool events_write(Machine *m, uint16_t address, uint8_t value)
         bool from_timer = (value & 0xC7) == MUX_TCC0_OVERFLOW;
         chip->io[address] = value;
         chip->event_timers[address - EVSYS_MUX] = from_timer ? 1 << (value >> 3 & 7) : 0;
+        chip->rtc.event_flags[address - EVSYS_MUX] =
+            value == MUX_RTC_OVERFLOW ? RTC_OVERFLOW : value == MUX_RTC_COMPARE ? RTC_MATCH : 0;
         return !value || from_timer || value == MUX_RTC_OVERFLOW || value == MUX_RTC_COMPARE;
     }
     for (unsigned channel = 0; channel < EVENT_CHANNELS && address == EVSYS_STROBE; channel++)

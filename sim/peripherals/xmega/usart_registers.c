@@ -2,7 +2,7 @@
 #include "peripherals/xmega/xmega.h"
 
 enum { DATA, STATUS, CTRLA = 3, CTRLB, CTRLC, BAUDCTRLA, BAUDCTRLB };
-enum { RXCIF = 0x80, TXCIF = 0x40, DREIF = 0x20, BUFOVF = 0x08 };
+enum { RXCIF = 0x80, TXCIF = 0x40, DREIF = 0x20, FERR = 0x10, BUFOVF = 0x08 };
 enum { RXEN = 0x10, TXEN = 0x08, CLK2X = 0x04, FRAME_8N1 = 0x03, TX_PIN = 3, PORTC = 0x640 };
 
 static unsigned index_at(uint16_t address)
@@ -43,7 +43,8 @@ int usart_read(Machine *m, uint16_t address)
     case STATUS:
         usart_note_poll(m, usart);
         return (usart->received_count ? RXCIF : 0) | (usart->sent ? TXCIF : 0) |
-               (usart->has_waiting ? 0 : DREIF) | (usart->overflow ? BUFOVF : 0);
+               (usart->has_waiting ? 0 : DREIF) | (usart->overflow ? BUFOVF : 0) |
+               (usart_has_framing_error(usart) ? FERR : 0);
     case CTRLA: return usart->control_a;
     case CTRLB: return usart->control_b;
     case CTRLC: return usart->control_c;

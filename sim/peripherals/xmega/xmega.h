@@ -14,15 +14,11 @@ int clock_read(Machine *m, uint16_t address);
 bool clock_write(Machine *m, uint16_t address, uint8_t value);
 void clock_check_calibration(Machine *m);
 
-/* rtc.c. The clock calls rtc_update before it changes the RTC's source, and rtc_restart after. */
-void rtc_reset(Machine *m);
+/* rtc_registers.c. rtc_restart follows a change of the source, and returns whether that is modelled. */
+enum { RTC_OVERFLOW_VECTOR = 10, RTC_COMPARE_VECTOR };
 int rtc_read(Machine *m, uint16_t address);
 bool rtc_write(Machine *m, uint16_t address, uint8_t value);
-void rtc_update(Machine *m);
 bool rtc_restart(Machine *m);
-void rtc_service(Machine *m);
-void rtc_requests(const Chip *chip, Request *request);
-void rtc_acknowledge(Chip *chip, unsigned vector);
 
 /* system.c */
 void system_reset(Chip *chip, ResetCause cause, const Chip *before);
@@ -63,7 +59,7 @@ void aes_decrypt(uint8_t state[16], uint8_t key[16]);
 
 /* nvm.c */
 enum { NVM_ADDR0 = 0x1C0, NVM_DATA0 = 0x1C4, NVM_CMD = 0x1CA, NVM_CTRLA, NVM_CTRLB, NVM_INTCTRL };
-enum { NVM_STATUS = 0x1CF, NVM_LOCKBITS, NVM_FPRM = 0x04, NVM_EEMAPEN = 0x08 };
+enum { NVM_STATUS = 0x1CF, NVM_LOCKBITS, NVM_SPMLOCK = 0x01, NVM_FPRM = 0x04, NVM_EEMAPEN = 0x08 };
 enum { NVM_READ_EEPROM = 0x06, NVM_LOAD_FLASH_BUFFER = 0x23 };
 int nvm_read(Machine *m, uint16_t address);
 bool nvm_write(Machine *m, uint16_t address, uint8_t value);
