@@ -30,6 +30,8 @@ BOUNDED_BY_CONSTRUCTION = {
     "mqavr_gf_lu_factor": "the pivot's row, and two exponents added",
     "mqavr_gf_lu_solve": "the pivot's position",
     "mqavr_aes_ctr_madd_pair": "one of two sums",
+    "mqavr_gf16_pivot": "the pivot's row",
+    "mqavr_mayo_solve": "the pivot's row",
     "mqavr_mqq_gather_bits": "an entry of a permutation",
 }
 """Kernels whose secret addresses stay inside one array for a reason that masks cannot follow."""
@@ -68,7 +70,10 @@ class _Auditor:
         assert device.simulator
         self._device, self._simulator, self._scheme = device, device.simulator, device.scheme
         self._plan = device.plan
-        self._entry = "mqavr_sign_twice" if self._plan.options.hardened else "mqavr_sign_digest"
+        hardened = self._plan.options.hardened
+        self._entry = "mqavr_sign_checked" if hardened else "mqavr_sign_digest"
+        seed_copies = ["session_key", *["inverted_session_seed"] * hardened]
+        self._seed_places = [self._simulator.symbol(name) for name in seed_copies]
         self._key = sample_keys(self._scheme.name)[0]
         self._case = sample(self._scheme)
         self._slots = FlashMap.of(self._plan)
@@ -95,7 +100,7 @@ class _Auditor:
         yield "loaded key", lambda: self._sign("host")
         if self._plan.secret_flash_optional:
             yield "seed only", lambda: self._sign("none")
-        if self._plan.can_prepare and not self._plan.options.hardened:
+        if self._plan.can_prepare:
             yield "offline/online", self._sign_online
         yield "provisioned key", self._sign_provisioned
 
@@ -123,7 +128,8 @@ class _Auditor:
     def _load(self, derived: Derived) -> TaintTracker:
         self._device.load_secret(self._key.data, self._key.key_id, derived)
         tracker = TaintTracker(self._simulator)
-        tracker.mark_sram(self._simulator.symbol("session_key"), SEED_BYTES)
+        for place in self._seed_places:
+            tracker.mark_sram(place, SEED_BYTES)
         tracker.mark_flash(self._slots.session.start, self._slots.session.data_bytes)
         return tracker
 
@@ -153,10 +159,10 @@ class _Auditor:
         # The reply to one more request shows that the last is over.
         self._device.client.info()
         self._sites.update(tracker.sites())
-        key_slot = self._simulator.symbol("session_key")
+        key_slots = {place + offset for place in self._seed_places for offset in range(SEED_BYTES)}
         for when, at_return in (("as the library returns", True), ("after the reply", False)):
             self._residue.update(
                 (when, byte)
                 for byte in tracker.residue(at_return)
-                if not (byte.place == Place.SRAM and 0 <= byte.position - key_slot < SEED_BYTES)
+                if not (byte.place == Place.SRAM and byte.position in key_slots)
             )
