@@ -238,7 +238,7 @@ class Device:
         if link.in_doubt:
             self._keys.forget_device_state()
             self.client.reconnect()
-        elif self._keys.sent_a_secret and link.quiet_seconds > _SURELY_AWAKE_SECONDS:
+        elif link.quiet_seconds > _SURELY_AWAKE_SECONDS:
             self.client.info()
         link.speed_up(self.client.work_seconds)
 

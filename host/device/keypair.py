@@ -8,6 +8,7 @@ from mqavr.errors import DeviceError, InputError
 from mqavr.keys import PublicKey
 from mqavr.keys.keyfile import key_id_of
 from mqavr.plans import Plan
+from mqavr.schemes.base import Scheme
 from mqavr.schemes.mayo import Mayo
 from mqavr.schemes.nist_uov import NistUov
 from mqavr.serial_client import Client, Refused, Status
@@ -16,18 +17,18 @@ from mqavr.serial_client.protocol import NO_ROOM, NONCE_BYTES, RANDOM_BYTES, REF
 _TRIAL_MESSAGE = b"mqavr: the trial of a new key"
 
 
-def require_set(plan: Plan) -> None:
+def require_set(scheme: Scheme) -> None:
     """Refuse a set whose public key no device computes."""
-    if not isinstance(plan.scheme, NistUov | Mayo):
+    if not isinstance(scheme, NistUov | Mayo):
         raise InputError(
-            f"a device cannot compute a public key of {plan.name}; use uov-ip or mayo-2, "
+            f"a device cannot compute a public key of {scheme.name}; use uov-ip or mayo-2, "
             "or make the key on the PC and store it with: mqavr provision"
         )
 
 
 def require_support(plan: Plan, client: Client) -> None:
     """Say why this firmware makes no keys, if it does not."""
-    require_set(plan)
+    require_set(plan.scheme)
     if plan.sign_refusal:
         raise InputError(plan.sign_refusal)
     build = client.build

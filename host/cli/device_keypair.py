@@ -1,0 +1,48 @@
+"""`keygen --target` and `export --target`: a key whose secret half stays on its device."""
+
+from argparse import Namespace
+
+from mqavr.cli import options
+from mqavr.cli.output import note, progress_bar
+from mqavr.errors import InputError
+from mqavr.files import check_writable, write_files
+from mqavr.keys import PublicKey, key_path
+from mqavr.schemes.base import Scheme
+
+
+def keygen(args: Namespace, scheme: Scheme) -> int:
+    """Write PREFIX.pk alone."""
+    from mqavr.device.keypair import require_set
+
+    if args.seed is not None or args.passphrase or args.passphrase_file:
+        raise InputError(
+            "with --target the device makes the seed and keeps it; leave out --seed and --passphrase"
+        )
+    require_set(scheme)
+    path, secret_path = key_path(args.out, "public"), key_path(args.out, "secret")
+    check_writable(path, args.force)
+    if secret_path.exists():
+        raise InputError(
+            f"{secret_path} exists, and would not belong to the new {path}; choose another --out"
+        )
+    with progress_bar() as bar, options.open_token(args, scheme, bar) as device:
+        public = device.generate_key(force=args.force)
+    try:
+        write_files(public.as_output(path), force=args.force)
+    except InputError:
+        note(
+            f"the device keeps the new key; get it with: mqavr export --target {device.port} -o FILE"
+        )
+        raise
+    print(
+        f"wrote {path}: {public.set_name}, key id {public.key_id.hex()}; "
+        f"the secret key stays on {device.port}"
+    )
+    return 0
+
+
+def read_public_key(args: Namespace) -> PublicKey:
+    """The output is checked first, as the device takes seconds."""
+    check_writable(args.output, args.force)
+    with progress_bar() as bar, options.open_token(args, None, bar) as device:
+        return device.public_key()
