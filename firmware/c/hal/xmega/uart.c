@@ -5,6 +5,7 @@
 
 #include "hal/board.h"
 #include "hal/inbox.h"
+#include "hal/read_within.h"
 
 #define PASTE(left, right) left##right
 #define USART_NAMED(suffix) PASTE(USART, suffix)
@@ -56,7 +57,8 @@ ISR(USART_VECTOR(BOARD_USART, RXC))
 
 ISR(USART_VECTOR(BOARD_USART, DRE))
 {
-    USART.DATA = queue[sent++ % QUEUE_BYTES];
+    if (sent != queued)
+        USART.DATA = READ_WITHIN(queue, sent++ % QUEUE_BYTES);
     if (sent == queued)
         USART.CTRLA = USART_RXCINTLVL_LO_gc;
 }
