@@ -1,33 +1,128 @@
-"""The board rows, the baud rates, and how much of the line a long message uses."""
+"""The rows of chips and boards, the serial application on each, and the baud rates."""
+
+import re
+import shlex
+import shutil
+import subprocess
 
 import pytest
 
-from mqavr.boards import BOARDS, CPU_HZ, baud_registers, find_board
+from mqavr.boards import BOARDS, CPU_HZ, bare_board, baud_registers, board_for, find_board
+from mqavr.build import FIRMWARE
+from mqavr.chips import CHIPS
 from mqavr.device import build_firmware, open_device
 from mqavr.errors import InputError
+from mqavr.plans import plan_for
+from mqavr.plans.room import runs_application
+from mqavr.samples import sample_keys
 from mqavr.simulator import Simulator
 from support.link_rig import DERIVING, MESSAGE, SALT, SEED
 
-PORTS = {"C": 0x640, "E": 0x680, "Q": 0x7C0}
+APPLICATION_CHIPS = [chip for chip in CHIPS.values() if runs_application(chip)]
+EVERY_BOARD = {board.name: board for board in [*BOARDS.values(), *map(board_for, APPLICATION_CHIPS)]}
+QUICK = {"a1-xplained", "c3-xplained", "atxmega32a4u", "arduino-mega", "avr128da48-cnano"}
+XMEGA_PORTS = {"C": 0x640, "D": 0x660, "E": 0x680, "R": 0x7E0, "Q": 0x7C0}
 
 
-@pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
-def test_each_board_signs_and_drives_only_its_own_pins(seed_rig, board):
-    elf = build_firmware(seed_rig.plan, board=board)
-    chip = "a1u" if board.part.endswith("u") else "a1"
-    with Simulator(elf, chip=chip, usart=board.usart) as simulator:
-        with open_device(None, simulator.port) as device:
-            device.load_secret(*seed_rig.secret())
-            started = simulator.seconds
-            assert device.sign([MESSAGE], SALT).signature == seed_rig.reference_signature()
-            assert simulator.seconds - started > 130 * 10 / board.baud
+def make(*words, folder=FIRMWARE):
+    return subprocess.run(["make", "-s", *words], cwd=folder, capture_output=True, text=True)
+
+
+def make_variable(name, *settings):
+    """What config/chips.mk and config/board.mk make of the settings."""
+    rules = f"CC := avr-gcc\ninclude config/chips.mk config/board.mk\nall:\n\t$(info $({name}))"
+    command = ["make", "-s", "-f", "-", *settings]
+    return subprocess.run(command, cwd=FIRMWARE, input=rules, capture_output=True, text=True)
+
+
+def header_values(chip, expressions):
+    flags = shlex.split(make_variable("CHIP_FLAGS", f"CHIP={chip.name}").stdout)
+    command = ["avr-gcc", *flags, "-imacros", "avr/io.h", "-E", "-P", "-x", "assembler-with-cpp"]
+    text = subprocess.check_output(
+        [*command, "-"], cwd=FIRMWARE, input=";".join(expressions), text=True
+    )
+    return [eval(re.sub(r"(?<=[\dA-F])[UL]+\b", "", each.strip())) for each in text.split(";")]
+
+
+@pytest.mark.parametrize("chip", CHIPS.values(), ids=CHIPS)
+def test_a_chips_row_agrees_with_the_compilers_header(chip):
+    eeprom = "E2END + 1" if chip.family == "mega" else "EEPROM_SIZE"
+    expected = {
+        "FLASHEND + 1": chip.flash,
+        "PROGMEM_PAGE_SIZE" if chip.family == "dx" else "SPM_PAGESIZE": chip.page,
+        "RAMSTART": chip.sram_start,
+        "RAMEND + 1 - RAMSTART": chip.sram,
+        eeprom: chip.eeprom,
+        "SIGNATURE_0 << 16 | SIGNATURE_1 << 8 | SIGNATURE_2": chip.signature,
+    }
+    expected[f"__AVR_{chip.pc_bytes}_BYTE_PC__"] = 1
+    expected |= {f"__AVR_HAVE_RAMP{letter}__": 1 for letter in chip.ramp}
+    if chip.family == "xmega":
+        expected |= {"APP_SECTION_SIZE": chip.application, "BOOT_SECTION_SIZE": chip.boot}
+    assert dict(zip(expected, header_values(chip, expected), strict=True)) == expected
+    for letter in set("DXYZ") - set(chip.ramp):
+        with pytest.raises(NameError):
+            header_values(chip, [f"__AVR_HAVE_RAMP{letter}__"])
+
+
+@pytest.mark.parametrize(
+    "board",
+    [*BOARDS.values(), *map(bare_board, APPLICATION_CHIPS)],
+    ids=lambda board: board.name,
+)
+def test_make_knows_each_board_as_the_host_does(board):
+    settings = [f"CHIP={board.chip.name}"]
+    if board != board_for(board.chip):
+        settings.append(f"BOARD={board.name}")
+    flags = shlex.split(make_variable("BOARD_FLAGS", *settings).stdout)
+    macros = {name: value for name, value in board.defines().items() if "BAUDCTRL" not in name}
+    assert sorted(flags) == sorted(f"-D{name}={value}" for name, value in macros.items())
+
+
+def test_make_names_a_wrong_board():
+    assert "say CHIP=atxmega384c3" in make_variable("X", "CHIP=atmega2560", "BOARD=c3-xplained").stderr
+    assert "choose from a1-xplained" in make_variable("X", "CHIP=atmega2560", "BOARD=uno").stderr
+
+
+def signs_a_provisioned_key(elf, board):
+    secret, public = sample_keys(SEED)
+    with Simulator(elf, chip=board.chip, usart=board.usart) as simulator:
+        with open_device(plan_for(SEED, board.chip), simulator.port, baud=board.baud) as device:
             assert (device.info().board, device.info().baud) == (board.name, board.baud)
-        outputs = dict.fromkeys(PORTS, 0)
-        outputs[board.usart[0]] |= 1 << board.tx_pin
-        outputs[board.led_port] |= 1 << board.led_pin
-        for port, pins in outputs.items():
-            assert simulator.read_port(PORTS[port]) == (pins, pins), "TX idles high, the LED is off"
-        assert simulator.hertz == CPU_HZ
+            device.provision(secret.data, secret.key_id)
+            counted = simulator.counted_cycles
+            signed = device.sign_provisioned([MESSAGE])
+            assert secret.scheme.verify(public.data, [MESSAGE], signed.signature)
+            assert signed.total_cycles == simulator.counted_cycles - counted
+            device.load_public(public.data, public.key_id)
+            assert device.verify([MESSAGE], signed.signature).valid
+            device.load_secret(secret.data, secret.key_id)
+            expected = secret.scheme.sign(secret.data, [MESSAGE], SALT)
+            assert device.sign([MESSAGE], SALT).signature == expected
+            device.erase()
+            assert device.info().key_state == "none"
+        assert simulator.hertz == board.chip.hz
+        if board.chip.family == "xmega":
+            for port in "CDER" + "Q" * (board.chip.ramp == "DXYZ"):
+                pins = sum(1 << int(pin[1]) for pin in (board.tx, board.led) if pin and pin[0] == port)
+                assert simulator.read_port(XMEGA_PORTS[port]) == (pins, pins), "TX high, LED off"
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=() if n in QUICK else pytest.mark.slow) for n in EVERY_BOARD]
+)
+def test_each_board_signs_and_drives_only_its_own_pins(name):
+    board = EVERY_BOARD[name]
+    signs_a_provisioned_key(build_firmware(plan_for(SEED, board.chip), board), board)
+
+
+@pytest.mark.parametrize("name", ["a3bu-xplained", pytest.param("avr128da48-cnano", marks=pytest.mark.slow)])
+def test_make_alone_gives_a_working_application(tmp_path, name):
+    board, tree = BOARDS[name], tmp_path / "firmware"
+    shutil.copytree(FIRMWARE, tree, ignore=shutil.ignore_patterns("build"))
+    result = make(f"SET={SEED}", f"CHIP={board.chip.name}", "BUILD=out", "WERROR=1", folder=tree)
+    assert (result.returncode, result.stderr) == (0, "")
+    signs_a_provisioned_key(tree / "out/firmware.elf", board)
 
 
 @pytest.mark.parametrize("baud", [600, 9600, 57600, 115200, 460800, 921600, 1000000, 2000000])

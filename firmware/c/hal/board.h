@@ -1,6 +1,7 @@
-/* The clock, the LED, interrupts and the chip's identity. BOARD_* come from host/boards.py. */
-#ifndef DRIVERS_BOARD_H
-#define DRIVERS_BOARD_H
+/* The clock, the LED, interrupts and the chip's identity. BOARD_* describe the board: see
+ * config/board.mk. */
+#ifndef HAL_BOARD_H
+#define HAL_BOARD_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -17,7 +18,7 @@ void board_unmask_interrupts(void);
  * the next interrupt, with them masked again. */
 void board_sleep(void);
 
-/* The lot number, the wafer number and the die's coordinates. */
+/* What the factory gave this chip: on an XMEGA its lot, its wafer and the die's coordinates. */
 void board_serial_number(uint8_t serial[SERIAL_NUMBER_BYTES]);
 
 /* The names of the parameter set and of the board, each ended by a zero. */

@@ -1,5 +1,5 @@
-#ifndef DRIVERS_CRC32_H
-#define DRIVERS_CRC32_H
+#ifndef HAL_CRC32_H
+#define HAL_CRC32_H
 
 #include <stdint.h>
 

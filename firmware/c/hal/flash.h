@@ -1,16 +1,31 @@
-/* The application section of flash, in pages 0 to 255. */
-#ifndef DRIVERS_FLASH_H
-#define DRIVERS_FLASH_H
-
-#define FLASH_PAGE_BYTES 512
-#define FLASH_WRITER_MARK 0x3153514D
-
-#ifndef __ASSEMBLER__
+/* The flash below the boot section, in pages. */
+#ifndef HAL_FLASH_H
+#define HAL_FLASH_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-static inline uint32_t flash_page_address(uint8_t page)
+#include "hal/family.h"
+#include "mqavr_params.h"
+
+#define FLASH_BYTES (FLASHEND + 1L)
+#define FLASH_PAGE_BYTES MQAVR_PAGE_BYTES
+#define FLASH_PAGES (MQAVR_APPLICATION_BYTES / FLASH_PAGE_BYTES)
+
+/* A Dx's flash is rated for 1,000 writes, too few for what changes with each session. */
+#ifdef FAMILY_DX
+#define FLASH_WEARS 1
+#else
+#define FLASH_WEARS 0
+#endif
+
+#if FLASH_PAGES <= 256
+typedef uint8_t flash_page;
+#else
+typedef uint16_t flash_page;
+#endif
+
+static inline uint32_t flash_page_address(flash_page page)
 {
     return (uint32_t)page * FLASH_PAGE_BYTES;
 }
@@ -18,17 +33,17 @@ static inline uint32_t flash_page_address(uint8_t page)
 void flash_read(void *data, uint32_t address, uint8_t length);
 
 /* The first page that holds no code. */
-uint8_t flash_first_free_page(void);
+flash_page flash_first_free_page(void);
 
 /* Only code in the boot section can write flash, and a bootloader cannot put ours there. */
 bool flash_is_writable(void);
 
-void flash_erase_page(uint8_t page);
+void flash_erase_page(flash_page page);
 
-/* Words collect in the chip's page buffer, each loaded at most once, until the page is written. */
+/* Words collect in a page buffer, each loaded at most once, until the page is written. Writing
+ * erases the page first, and empties the buffer. */
 void flash_clear_buffer(void);
 void flash_load_word(uint16_t offset, uint16_t word);
-void flash_write_page(uint8_t page);
+void flash_write_page(flash_page page);
 
-#endif
 #endif

@@ -1,4 +1,16 @@
-# The serial application's drivers for the chip's FAMILY, and the options that they need.
-HAL_SOURCES := $(wildcard c/hal/$(FAMILY)/*.[cS])
+# The serial application's drivers: the headers here are their interface, common/ serves every
+# chip, and each FAMILY has a folder.
+HAL_SOURCES := $(wildcard c/hal/common/*.[cS] c/hal/$(FAMILY)/*.[cS])
 HAL_CFLAGS :=
-HAL_LDFLAGS := -Wl,--section-start=.boot=0x21E00
+
+# `mqavr flash` describes its board in APP_FLAGS; make alone takes it from config/boards.
+ifeq ($(findstring -DBOARD_NAME=,$(APP_FLAGS)),)
+include config/board.mk
+HAL_CFLAGS += $(BOARD_FLAGS)
+endif
+
+# The flash writer takes the last page, which is in the boot section however large that is. On a
+# Dx it follows the vectors instead, and no section has this name.
+WRITER_ADDRESS = $(shell printf %x $$(( $(shell echo 'FLASHEND + 1 - SPM_PAGESIZE' | \
+    $(CC) $(CHIP_FLAGS) -imacros avr/io.h -E -P -x assembler-with-cpp - | tr -d UL) )))
+HAL_LDFLAGS = -Wl,--section-start=.boot=0x$(WRITER_ADDRESS) $(CHIP_STARTUP)

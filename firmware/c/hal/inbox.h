@@ -1,6 +1,6 @@
 /* Cuts the received bytes into frames at each zero. The receive interrupt fills it. */
-#ifndef DRIVERS_INBOX_H
-#define DRIVERS_INBOX_H
+#ifndef HAL_INBOX_H
+#define HAL_INBOX_H
 
 #include <stdbool.h>
 #include <stdint.h>

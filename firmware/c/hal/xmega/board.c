@@ -1,13 +1,7 @@
 #include "hal/board.h"
 
-#include <avr/interrupt.h>
 #include <avr/io.h>
 #include <avr/pgmspace.h>
-#include <avr/sleep.h>
-
-#include "mqavr_params.h"
-
-#define LED_MASK (1 << BOARD_LED_PIN)
 
 static void clock_init(void)
 {
@@ -27,33 +21,23 @@ void board_init(void)
     /* A bootloader may have left the vectors in the boot section. */
     _PROTECTED_WRITE(PMIC.CTRL, PMIC_LOLVLEN_bm);
     clock_init();
+#ifdef BOARD_LED_PORT
     board_led(false);
-    BOARD_LED_PORT.DIRSET = LED_MASK;
+    BOARD_LED_PORT.DIRSET = 1 << BOARD_LED_PIN;
+#endif
     SLEEP.CTRL = SLEEP_SMODE_IDLE_gc | SLEEP_SEN_bm;
 }
 
 void board_led(bool lit)
 {
+#ifdef BOARD_LED_PORT
     if (lit)
-        BOARD_LED_PORT.OUTCLR = LED_MASK;
+        BOARD_LED_PORT.OUTCLR = 1 << BOARD_LED_PIN;
     else
-        BOARD_LED_PORT.OUTSET = LED_MASK;
-}
-
-void board_mask_interrupts(void)
-{
-    cli();
-}
-
-void board_unmask_interrupts(void)
-{
-    sei();
-}
-
-void board_sleep(void)
-{
-    /* The instruction after SEI runs before any interrupt does. */
-    __asm__ volatile("sei\n\tsleep\n\tcli" ::: "memory");
+        BOARD_LED_PORT.OUTSET = 1 << BOARD_LED_PIN;
+#else
+    (void)lit;
+#endif
 }
 
 void board_serial_number(uint8_t serial[SERIAL_NUMBER_BYTES])
@@ -65,11 +49,4 @@ void board_serial_number(uint8_t serial[SERIAL_NUMBER_BYTES])
             *serial++ = pgm_read_byte((uint16_t)address);
     }
     NVM.CMD = NVM_CMD_NO_OPERATION_gc;
-}
-
-void board_names(char names[NAMES_BYTES])
-{
-    static const char text[] PROGMEM = MQAVR_SET_NAME "\0" BOARD_NAME;
-    _Static_assert(sizeof text <= NAMES_BYTES, "the names are too long");
-    memcpy_P(names, text, sizeof text);
 }

@@ -10,7 +10,7 @@
 
 #include <avr/io.h>
 
-#include "hal/flash.h"
+#include "../../../asm/arch.inc"
 
 #define address r22
 #define address_top r24
@@ -22,16 +22,17 @@
 
         .section .boot, "ax", @progbits
 
-        .global flash_writer_mark
-flash_writer_mark:
-        .long   FLASH_WRITER_MARK
+; The landing pad. If the BOOTRST fuse is set and no bootloader is there, a reset slides through the
+; erased boot section to this place. Erased flash runs as a skip, which may pass over one word.
+        nop
+        rjmp    start_application
 
         .global flash_spm
         .type   flash_spm, @function
 flash_spm:
-        in      saved_sreg, _SFR_IO_ADDR(SREG)
+        in      saved_sreg, _SFR_IO_ADDR(SREG) ; flash_writer.h knows these two instructions
         cli
-        out     _SFR_IO_ADDR(RAMPZ), address_top
+        SET_FLASH_BANK address_top
         movw    ZL, address
         movw    r0, word
         sts     NVM_CMD, scratch
@@ -43,7 +44,10 @@ flash_spm:
         rjmp    1b
         clr     r1
         sts     NVM_CMD, r1
-        out     _SFR_IO_ADDR(RAMPZ), r1
+        CLEAR_FLASH_BANK
         out     _SFR_IO_ADDR(SREG), saved_sreg
         ret
         .size   flash_spm, . - flash_spm
+
+start_application:
+        jmp     0

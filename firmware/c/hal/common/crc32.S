@@ -2,11 +2,11 @@
 ;
 ; Extends the CRC-32 of zlib. No branch depends on the data.
 ;
-; In:       r25:r22 CRC so far, r21:r20 data in SRAM or mapped EEPROM, r19:r18 length (may be 0)
+; In:       r25:r22 CRC so far, r21:r20 data in data space, r19:r18 length (may be 0)
 ; Out:      r25:r22
 ; Clobbers: r18, r19, X, Z
 ; Stack:    the return address
-; Cycles:   26 a byte
+; Cycles:   26 a byte on an XMEGA
 
 #define crc0 r22
 #define crc1 r23

@@ -7,7 +7,7 @@
 ; Stack:    the return address
 ; Cycles:   about 1.5 a free byte
 
-#include <avr/io.h>
+#include "hal/family.h"
 
 #define left r24
 
@@ -15,6 +15,9 @@
         .global scrub_stack
         .type   scrub_stack, @function
 scrub_stack:
+#ifdef FAMILY_MEGA
+        call    eeprom_forget
+#endif
         ldi     XL, lo8(__heap_start)
         ldi     XH, hi8(__heap_start)
         in      left, _SFR_IO_ADDR(SPL)

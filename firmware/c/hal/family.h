@@ -1,0 +1,22 @@
+/* Names the chip's family, so that an interface can include what its folder must have inline. */
+#ifndef HAL_FAMILY_H
+#define HAL_FAMILY_H
+
+#ifdef __AVR__
+#include <avr/io.h>
+#endif
+
+#if !defined __AVR__
+#define FAMILY_NONE 1 /* the tests, on a PC */
+#elif defined NVMCTRL_CTRLA
+#define FAMILY_DX 1
+#elif defined __AVR_XMEGA__
+#define FAMILY_XMEGA 1
+#else
+#define FAMILY_MEGA 1
+#endif
+
+#define PASTE_AS_WRITTEN(first, second, third) first##second##third
+#define PASTE(first, second, third) PASTE_AS_WRITTEN(first, second, third)
+
+#endif

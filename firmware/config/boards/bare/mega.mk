@@ -1,0 +1,3 @@
+# It needs a 16 MHz crystal.
+BOARD_RATES := 115200 500000 1000000
+BOARD_WIRING := USART=0 SERIAL_PORT=$(if $(filter atmega2560,$(CHIP)),E,D) RX_PIN=0 TX_PIN=1
