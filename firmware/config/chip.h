@@ -16,7 +16,11 @@
 #else
 #define MQAVR_APPLICATION_BYTES (FLASHEND + 1L - 32L * SPM_PAGESIZE)
 #endif
+#ifdef PROGMEM_PAGE_SIZE
+#define MQAVR_PAGE_BYTES PROGMEM_PAGE_SIZE
+#else
 #define MQAVR_PAGE_BYTES SPM_PAGESIZE
+#endif
 
 /* Code gets 24 KB, or half of that where the RAM is too small for the serial application. */
 #define MQAVR_KEY_FLASH_BYTES (MQAVR_APPLICATION_BYTES - (MQAVR_SRAM_BYTES > 2048 ? 24 : 12) * 1024L)

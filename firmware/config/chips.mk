@@ -3,3 +3,13 @@ FAMILY := $(if $(filter atxmega%,$(CHIP)),xmega,$(if $(filter atmega%,$(CHIP)),m
 CHIP_FLAGS := -mmcu=$(CHIP)
 # What a program needs besides its own sources, where avr-libc has no start-up code for the chip.
 CHIP_STARTUP :=
+
+# avr-gcc 5.4 knows the AVR128DA's instructions, as avrxmega4, but not the chip. dx/ has the rest.
+ifeq ($(FAMILY),dx)
+ifeq ($(wildcard $(shell $(CC) -print-file-name=device-specs/specs-$(CHIP))),)
+CHIP_FLAGS := -mmcu=avrxmega4 -D__AVR_DEV_LIB_NAME__=128dx \
+    -D__AVR_$(subst avr128da,AVR128DA,$(subst avr128db,AVR128DB,$(CHIP)))__ \
+    -I$(FIRMWARE_DIR)dx -nostartfiles -Wl,-Tdata=0x804000,--defsym=__stack=0x7FFF
+CHIP_STARTUP := $(FIRMWARE_DIR)dx/startup.S
+endif
+endif

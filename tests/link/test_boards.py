@@ -93,7 +93,7 @@ def signs_a_provisioned_key(elf, board):
             counted = simulator.counted_cycles
             signed = device.sign_provisioned([MESSAGE])
             assert secret.scheme.verify(public.data, [MESSAGE], signed.signature)
-            assert signed.total_cycles == simulator.counted_cycles - counted
+            assert signed.core_cycles + signed.hash_cycles == simulator.counted_cycles - counted
             device.load_public(public.data, public.key_id)
             assert device.verify([MESSAGE], signed.signature).valid
             device.load_secret(secret.data, secret.key_id)

@@ -10,10 +10,13 @@
 #define FAMILY_NONE 1 /* the tests, on a PC */
 #elif defined NVMCTRL_CTRLA
 #define FAMILY_DX 1
+#define CPU_HZ 24000000L
 #elif defined __AVR_XMEGA__
 #define FAMILY_XMEGA 1
+#define CPU_HZ 32000000L
 #else
 #define FAMILY_MEGA 1
+#define CPU_HZ 16000000L
 #endif
 
 #define PASTE_AS_WRITTEN(first, second, third) first##second##third

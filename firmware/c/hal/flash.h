@@ -40,8 +40,8 @@ bool flash_is_writable(void);
 
 void flash_erase_page(flash_page page);
 
-/* Words collect in a page buffer, each loaded at most once, until the page is written. Writing
- * erases the page first, and empties the buffer. */
+/* Words collect in a page buffer, each loaded at most once, until the page is written. The page
+ * must be blank; the buffer is empty afterwards. */
 void flash_clear_buffer(void);
 void flash_load_word(uint16_t offset, uint16_t word);
 void flash_write_page(flash_page page);

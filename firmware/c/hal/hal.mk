@@ -9,8 +9,9 @@ include config/board.mk
 HAL_CFLAGS += $(BOARD_FLAGS)
 endif
 
-# The flash writer takes the last page, which is in the boot section however large that is. On a
-# Dx it follows the vectors instead, and no section has this name.
-WRITER_ADDRESS = $(shell printf %x $$(( $(shell echo 'FLASHEND + 1 - SPM_PAGESIZE' | \
+# The flash writer takes the last page, which is in the boot section however large that is. A Dx's
+# boot section comes first, and its writer follows the vectors.
+LAST_PAGE = $(shell printf %x $$(( $(shell echo 'FLASHEND + 1 - SPM_PAGESIZE' | \
     $(CC) $(CHIP_FLAGS) -imacros avr/io.h -E -P -x assembler-with-cpp - | tr -d UL) )))
-HAL_LDFLAGS = -Wl,--section-start=.boot=0x$(WRITER_ADDRESS) $(CHIP_STARTUP)
+HAL_LDFLAGS = $(if $(filter dx,$(FAMILY)),$(CHIP_STARTUP),$(WRITER_PLACE))
+WRITER_PLACE = -Wl,--section-start=.boot=0x$(LAST_PAGE)

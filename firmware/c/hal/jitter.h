@@ -10,10 +10,10 @@
 /* The nominal length of a period. JITTER_CYCLES_PER_COUNT is the unit in which it is measured. */
 #if defined FAMILY_MEGA
 #define JITTER_PERIOD_MICROSECONDS 16000
-#define JITTER_CYCLES_PER_COUNT 7
+#define JITTER_CYCLES_PER_COUNT 8
 #elif defined FAMILY_DX
 #define JITTER_PERIOD_MICROSECONDS 1953
-#define JITTER_CYCLES_PER_COUNT 8
+#define JITTER_CYCLES_PER_COUNT 9
 #else
 #define JITTER_PERIOD_MICROSECONDS 1953
 #define JITTER_CYCLES_PER_COUNT 1

@@ -2,9 +2,10 @@
 #include "hal/alarm.h"
 
 #include <avr/interrupt.h>
-#include <avr/io.h>
 
-#define TICKS_IN_TWO_SECONDS (2 * 32000000 / 1024)
+#include "hal/family.h"
+
+#define TICKS_IN_TWO_SECONDS (2 * CPU_HZ / 1024)
 #define RANG _SFR_MEM8(0) /* GPIO0 */
 
 void alarm_restart(void)

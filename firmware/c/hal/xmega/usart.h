@@ -13,7 +13,7 @@
 
 /* The rate is 32 MHz / (16 * (1 + BSEL / 2^shift)). BSEL has 12 bits, and above them lies -shift.
  * The largest shift that fits is the most exact; one of 7 does not work with ten bits a byte. */
-#define BSEL(baud, shift) (((2000000L << (shift)) + (baud) / 2) / (baud) - (1 << (shift)))
+#define BSEL(baud, shift) (((CPU_HZ / 16 << (shift)) + (baud) / 2) / (baud) - (1 << (shift)))
 #define SHIFTED_OR(baud, shift, otherwise) \
     (BSEL(baud, shift) < 4096 ? (16L - (shift)) % 16 << 12 | BSEL(baud, shift) : (otherwise))
 #define USART_RATE(baud)                                                                     \

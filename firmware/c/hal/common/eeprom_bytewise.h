@@ -1,0 +1,17 @@
+/* eeprom_write_page for chips that write their EEPROM a byte at a time. The file that includes
+ * this defines write_byte and eeprom_page. */
+#include "hal/eeprom.h"
+
+static void write_byte(uint16_t address, uint8_t byte);
+
+/* Each byte takes milliseconds, so blank bytes behind the data are left alone. A wipe, whose
+ * length is 0, writes all of them: its time must not show which bytes of a secret were 0xFF. */
+static void write_page_bytewise(uint8_t page, const uint8_t *data, uint8_t length)
+{
+    const uint8_t *old = eeprom_page(page);
+
+    for (uint8_t i = 0; i < EEPROM_PAGE_BYTES; i++) {
+        if (i < length || length == 0 || old[i] != 0xFF)
+            write_byte(page * EEPROM_PAGE_BYTES + i, i < length ? data[i] : 0xFF);
+    }
+}
