@@ -19,7 +19,9 @@ from mqavr.simulator import Simulator
 from support.link_rig import DERIVING, MESSAGE, SALT, SEED
 
 APPLICATION_CHIPS = [chip for chip in CHIPS.values() if runs_application(chip)]
-EVERY_BOARD = {board.name: board for board in [*BOARDS.values(), *map(board_for, APPLICATION_CHIPS)]}
+EVERY_BOARD = {
+    board.name: board for board in [*BOARDS.values(), *map(board_for, APPLICATION_CHIPS)]
+}
 QUICK = {"a1-xplained", "c3-xplained", "atxmega32a4u", "arduino-mega", "avr128da48-cnano"}
 XMEGA_PORTS = {"C": 0x640, "D": 0x660, "E": 0x680, "R": 0x7E0, "Q": 0x7C0}
 
@@ -80,7 +82,9 @@ def test_make_knows_each_board_as_the_host_does(board):
 
 
 def test_make_names_a_wrong_board():
-    assert "say CHIP=atxmega384c3" in make_variable("X", "CHIP=atmega2560", "BOARD=c3-xplained").stderr
+    assert (
+        "say CHIP=atxmega384c3" in make_variable("X", "CHIP=atmega2560", "BOARD=c3-xplained").stderr
+    )
     assert "choose from a1-xplained" in make_variable("X", "CHIP=atmega2560", "BOARD=uno").stderr
 
 
@@ -93,7 +97,7 @@ def signs_a_provisioned_key(elf, board):
             counted = simulator.counted_cycles
             signed = device.sign_provisioned([MESSAGE])
             assert secret.scheme.verify(public.data, [MESSAGE], signed.signature)
-            assert signed.core_cycles + signed.hash_cycles == simulator.counted_cycles - counted
+            assert signed.cycles_total == simulator.counted_cycles - counted
             device.load_public(public.data, public.key_id)
             assert device.verify([MESSAGE], signed.signature).valid
             device.load_secret(secret.data, secret.key_id)
@@ -104,7 +108,9 @@ def signs_a_provisioned_key(elf, board):
         assert simulator.hertz == board.chip.hz
         if board.chip.family == "xmega":
             for port in "CDER" + "Q" * (board.chip.ramp == "DXYZ"):
-                pins = sum(1 << int(pin[1]) for pin in (board.tx, board.led) if pin and pin[0] == port)
+                pins = sum(
+                    1 << int(pin[1]) for pin in (board.tx, board.led) if pin and pin[0] == port
+                )
                 assert simulator.read_port(XMEGA_PORTS[port]) == (pins, pins), "TX high, LED off"
 
 
@@ -116,7 +122,9 @@ def test_each_board_signs_and_drives_only_its_own_pins(name):
     signs_a_provisioned_key(build_firmware(plan_for(SEED, board.chip), board), board)
 
 
-@pytest.mark.parametrize("name", ["a3bu-xplained", pytest.param("avr128da48-cnano", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "name", ["a3bu-xplained", pytest.param("avr128da48-cnano", marks=pytest.mark.slow)]
+)
 def test_make_alone_gives_a_working_application(tmp_path, name):
     board, tree = BOARDS[name], tmp_path / "firmware"
     shutil.copytree(FIRMWARE, tree, ignore=shutil.ignore_patterns("build"))

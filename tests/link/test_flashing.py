@@ -11,13 +11,13 @@ import pytest
 from intelhex import IntelHex
 
 from mqavr.boards import BOARDS, DEFAULT_BOARD
+from mqavr.build import FIRMWARE
 from mqavr.device import KeyToFlash, build_firmware, flash_board, open_device, write_hex
 from mqavr.errors import DeviceError, InputError
 from mqavr.plans import plan_for
 from mqavr.samples import sample_keys
 from mqavr.sets import find_set
 from mqavr.simulator import Simulator
-from mqavr.toolchain import source_dir
 from support.link_rig import MESSAGE, SEED, STORED, holds_part_of
 
 
@@ -31,20 +31,15 @@ def keys_of(name, index=0):
 
 @contextmanager
 def blank_chip(folder, wrong_signature=False):
-    drivers = source_dir("firmware") / "c/hal/xmega"
+    drivers = FIRMWARE / "c/hal"
+    (folder / "mqavr_params.h").write_text('#include "config/chip.h"\n')
     command = ["avr-gcc", "-mmcu=atxmega128a1", "-Os", "-std=gnu11", "-fno-jump-tables"]
-    command += [
-        "-Wall",
-        "-Wextra",
-        "-Werror",
-        f"-I{drivers.parents[1]}",
-        "-o",
-        folder / "avr109.elf",
-    ]
+    command += ["-Wall", "-Wextra", "-Werror", "-o", folder / "avr109.elf"]
+    command += [f"-I{each}" for each in (FIRMWARE, FIRMWARE / "c", folder)]
     command += ["-Wl,--section-start=.text=0x20000,--section-start=.boot=0x21C00"]
     command += [f"-DWRONG_SIGNATURE={int(wrong_signature)}"]
-    command += [Path(__file__).parent / "bootloader/avr109.c"]
-    command += [drivers / name for name in ("eeprom.c", "flash.c", "flash_spm.S")]
+    command += [Path(__file__).parent / "bootloader/avr109.c", drivers / "common/flash_read.c"]
+    command += [drivers / "xmega" / name for name in ("eeprom.c", "flash.c", "flash_spm.S")]
     subprocess.run(command, check=True)
     with Simulator(folder / "avr109.elf") as simulator:
         yield simulator
