@@ -9,7 +9,7 @@ from typing import Literal
 from mqavr.errors import InputError
 from mqavr.gf import GF16, GF256, Field
 from mqavr.schemes.base import Scheme
-from mqavr.schemes.dualmodems import LEVELS, DualMode, InnerMode
+from mqavr.schemes.dualmodems import LEVELS, TRADE_OFFS, DualMode, InnerMode
 from mqavr.schemes.entts import EnTts
 from mqavr.schemes.hashes import DaviesMeyer, MessageHash, Shake256
 from mqavr.schemes.mayo import Mayo, Parameters
@@ -176,6 +176,8 @@ def _listed_sets() -> list[ParameterSet]:
         name, slow = f"dualmodems-{level}", level != "toy"
         rows.append(ParameterSet(DualMode(name, transform), _HFEV, slow=slow))
         rows.append(ParameterSet(InnerMode(f"{name}-inner", transform.trapdoor), _HFEV, slow=slow))
+    for label, transform in TRADE_OFFS.items():
+        rows.append(ParameterSet(DualMode(f"dualmodems-{label}", transform), _HFEV, slow=True))
     return rows
 
 

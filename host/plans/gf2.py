@@ -96,6 +96,7 @@ class DualModePlan(_Gf2Plan):
             "DUAL_OPENINGS": transform.openings,
             "DUAL_ROOTS": transform.roots,
             "DUAL_SYMBOL_BITS": transform.code.symbol_bits,
+            "DUAL_SYMBOL_TAPS": sum(1 << power for power in transform.code.modulus[1:]),
             "DUAL_POSITION_BITS": transform.code.length_bits,
             "DUAL_TREE_HEIGHT": transform.forest.height,
             "MQAVR_SIGNATURE_BYTES": transform.signature_bytes,

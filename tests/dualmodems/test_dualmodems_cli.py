@@ -33,5 +33,6 @@ def test_an_interrupted_key_generation_leaves_no_file(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("command", ["sim", "kat"])
-def test_a_set_that_no_device_runs_has_no_firmware(command):
-    assert "bytes of RAM" in refusal(command, "dualmodems-192")
+def test_a_set_that_exceeds_the_chip_names_the_chips_that_run_it(command):
+    line = refusal(command, "dualmodems-192")
+    assert "bytes of RAM" in line and "--chip atxmega256a3u" in line

@@ -1,6 +1,7 @@
 """DualModeMS verification on the simulated chip, through the serial application."""
 
 import contextlib
+from dataclasses import replace
 
 import pytest
 
@@ -8,7 +9,9 @@ from mqavr.build import BuildOptions
 from mqavr.device import build_firmware, open_device
 from mqavr.keys.keyfile import key_id_of
 from mqavr.plans import plan_for
+from mqavr.schemes.dualmodems import LEVELS, DualMode
 from mqavr.serial_client import Refused
+from mqavr.sets import SETS
 from mqavr.simulator import Simulator
 from support.dualmodems import (
     FORGERS,
@@ -122,6 +125,19 @@ def test_the_portable_kernels_agree():
     with loaded(sample, portable=True) as device:
         assert accepts(device, sample.signature)
         assert outcome(device, WrongCombination(sample).stream()) == INVALID
+
+
+@pytest.mark.parametrize("portable", [False, True])
+def test_the_larger_levels_field_with_one_combination_and_one_root(portable, monkeypatch):
+    code = replace(LEVELS["192"].code, length_bits=12)
+    transform = replace(LEVELS["toy"], code=code, signatures=32, combinations=1, roots=1)
+    scheme = DualMode("dualmodems-toy-20", transform)
+    monkeypatch.setitem(SETS, scheme.name, replace(SETS["dualmodems-toy"], scheme=scheme))
+    sample = signed(scheme.name)
+    with loaded(sample, portable) as device:
+        assert accepts(device, sample.signature)
+        for forger in FORGERS:
+            assert outcome(device, forger(sample).stream()) == INVALID
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from mqavr.errors import InputError
-from mqavr.schemes.dualmodems import LEVELS
+from mqavr.schemes.dualmodems import LEVELS, TRADE_OFFS
 from mqavr.sets import find_set
 from support.dualmodems import FORGERS, MESSAGE, PARTS, Forger, damaged, flip, signed
 
@@ -21,6 +21,11 @@ FULL_SETS = [f"dualmodems-{level}{mode}" for level in (128, 192, 256) for mode i
         ("dualmodems-128", 512, 18_032_874, 32_002),
         ("dualmodems-192", 1_536, 29_466_091 - 24, 79_415),
         ("dualmodems-256", 2_048, 44_319_512 - 32, 149_029),
+        ("dualmodems-128-a2-d0", 32, 18_033_834, 34_306),
+        ("dualmodems-128-a2-d9", 16_384, 18_001_130, 29_122),
+        ("dualmodems-128-a1-d5", 1_024, 18_031_850, 28_829),
+        ("dualmodems-128-a2-d4-t20", 512, 68_364_522, 28_418),
+        ("dualmodems-128-a1-d4-t20", 512, 68_364_522, 25_821),
         ("dualmodems-128-inner", 1_232_128, 24_554, math.ceil(277 / 8)),
         ("dualmodems-192-inner", 4_243_728, 59_587, math.ceil(420 / 8)),
         ("dualmodems-256-inner", 10_635_328, 133_816, math.ceil(576 / 8)),
@@ -32,9 +37,9 @@ def test_sizes_are_the_published_ones(name, public, secret, signature):
     assert sizes == (public, secret, signature)
 
 
-@pytest.mark.parametrize("level", ["128", "192", "256"])
-def test_challenges_reach_the_level(level):
-    transform = LEVELS[level]
+@pytest.mark.parametrize("label", ["128", "192", "256", *TRADE_OFFS])
+def test_challenges_reach_the_level(label):
+    transform, level = (LEVELS | TRADE_OFFS)[label], label[:3]
     agreement = transform.code.dimension(transform.monomials) / transform.forest.leaves
     assert -transform.openings * math.log2(agreement) >= int(level)
     assert transform.signatures * transform.combinations >= int(level)

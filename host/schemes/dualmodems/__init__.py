@@ -1,11 +1,13 @@
 """DualModeMS (Faugère, Perret and Ryckeghem 2017): HFEv- alone, or under a small public key."""
 
+from dataclasses import replace
+
 from mqavr.schemes.dualmodems.hfev import Hfev
 from mqavr.schemes.dualmodems.modes import DualMode, InnerMode
 from mqavr.schemes.dualmodems.reed_solomon import Code
 from mqavr.schemes.dualmodems.transform import Transform
 
-__all__ = ["LEVELS", "DualMode", "InnerMode"]
+__all__ = ["LEVELS", "TRADE_OFFS", "DualMode", "InnerMode"]
 
 LEVELS = {
     "toy": Transform(
@@ -41,3 +43,23 @@ LEVELS = {
         roots=32,
     ),
 }
+
+
+def _trade_off(combinations: int, root_bits: int, long_code: bool = False) -> Transform:
+    base = LEVELS["128"]
+    if long_code:
+        base = replace(base, code=replace(base.code, length_bits=20), openings=14)
+    return replace(
+        base, signatures=128 // combinations, combinations=combinations, roots=1 << root_bits
+    )
+
+
+TRADE_OFFS = {
+    "128-a2-d0": _trade_off(2, 0),
+    "128-a2-d9": _trade_off(2, 9),
+    "128-a1-d5": _trade_off(1, 5),
+    "128-a2-d4-t20": _trade_off(2, 4, long_code=True),
+    "128-a1-d4-t20": _trade_off(1, 4, long_code=True),
+}
+"""The authors' other sizes at 128 bits. The names hold their alpha (combinations), delta (2^delta
+roots) and, where it is not 18, the exponent of tau (the code's length)."""

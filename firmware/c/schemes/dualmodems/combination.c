@@ -1,5 +1,5 @@
 /* A combination's coefficient bits are read in two ways: as a quadratic equation over GF(2), and,
- * 21 at a time, as a polynomial over GF(2^21) with its highest coefficient first. */
+ * a symbol at a time, as a polynomial over the code's field with its highest coefficient first. */
 #include "schemes/dualmodems/combination.h"
 
 #include <string.h>
@@ -7,12 +7,12 @@
 #include "core/gf2/quadratic.h"
 
 #define COEFFICIENTS (1 + (uint32_t)GF2_VARIABLES * (GF2_VARIABLES + 1) / 2)
-#define SYMBOLS ((COEFFICIENTS + GF21_BITS - 1) / GF21_BITS)
+#define SYMBOLS ((COEFFICIENTS + DUAL_SYMBOL_BITS - 1) / DUAL_SYMBOL_BITS)
 #define BYTES ((COEFFICIENTS + 7) / 8)
 #define SMALLER(a, b) ((a) < (b) ? (a) : (b))
 
-_Static_assert(DUAL_SYMBOL_BITS == GF21_BITS, "the kernels know one field");
-_Static_assert(MQAVR_CHUNK_BYTES % GF21_BITS == 0, "a chunk holds whole symbols");
+_Static_assert(SYMBOL_TOP_BITS == 6 || SYMBOL_TOP_BITS == 7, "a symbol has 20 or 21 bits");
+_Static_assert(MQAVR_CHUNK_BYTES % DUAL_SYMBOL_BITS == 0, "a chunk holds whole symbols");
 _Static_assert(DUAL_CHUNK_SYMBOLS % DUAL_RUN_SYMBOLS == 0, "a chunk holds whole runs");
 
 /* The equation is the sum over the rows i of x[i] * (the sum of the selected x[j] with j >= i). */
@@ -22,29 +22,42 @@ typedef struct {
     uint16_t row, column;
 } evaluation;
 
-/* Spreads bytes over `count` symbols, with zeros after the last byte. */
-static void unpack_symbols(gf21 *symbols, uint8_t count, const uint8_t *bytes, uint16_t length)
-{
-    uint8_t *septet = (uint8_t *)symbols;
-    const uint8_t *end = (uint8_t *)(symbols + count), *bytes_end = bytes + length;
-    uint8_t carry = 0, shift = 1;
+typedef struct {
+    const uint8_t *next, *end;
+    uint8_t held;  /* bits that were read and not yet taken */
+    uint8_t shift; /* 2 to the power of their number: a product is faster than a shift */
+} bit_reader;
 
-    while (septet != end) {
-        uint16_t bits = carry;
-        if (shift != 0x80 && bytes != bytes_end) {
-            bits |= *bytes++ * shift;
-        }
-        *septet++ = bits & 0x7F;
-        carry = bits << 1 >> 8;
-        shift = shift << 1 | shift >> 7;
+/* The next 6 or 7 bits, with zeros after the last byte. */
+static inline __attribute__((always_inline)) uint8_t take_bits(bit_reader *reader, uint8_t width)
+{
+    uint16_t bits = reader->held;
+
+    if (reader->shift < 1 << width && reader->next != reader->end) {
+        bits |= *reader->next++ * reader->shift;
+    }
+    reader->held = bits << (8 - width) >> 8;
+    reader->shift = reader->shift << (8 - width) | reader->shift >> width;
+    return bits & ((1 << width) - 1);
+}
+
+static void unpack_symbols(code_symbol *symbols, uint8_t count, const uint8_t *bytes,
+                           uint16_t length)
+{
+    bit_reader reader = {.next = bytes, .end = bytes + length, .shift = 1};
+
+    for (; count; count--, symbols++) {
+        symbols->septet[0] = take_bits(&reader, 7);
+        symbols->septet[1] = take_bits(&reader, 7);
+        symbols->septet[2] = take_bits(&reader, SYMBOL_TOP_BITS);
     }
 }
 
-static void unpack_selectors(uint8_t *selectors, const gf21 *symbols)
+static void unpack_selectors(uint8_t *selectors, const code_symbol *symbols)
 {
     const uint8_t *septet = (const uint8_t *)symbols;
 
-    for (uint8_t left = DUAL_RUN_SYMBOLS * sizeof(gf21); left; left--) {
+    for (uint8_t left = DUAL_RUN_SYMBOLS * sizeof(code_symbol); left; left--) {
         uint8_t bits = *septet++;
         /* Written out, since avr-gcc does not unroll: 3 cycles a bit instead of 8. */
         *selectors++ = bits & 1;
@@ -53,7 +66,9 @@ static void unpack_selectors(uint8_t *selectors, const gf21 *symbols)
         *selectors++ = (bits >>= 1) & 1;
         *selectors++ = (bits >>= 1) & 1;
         *selectors++ = (bits >>= 1) & 1;
-        *selectors++ = bits >> 1;
+        if (SYMBOL_TOP_BITS == 7 || left % sizeof(code_symbol) != 1) {
+            *selectors++ = bits >> 1;
+        }
     }
 }
 
@@ -95,20 +110,20 @@ static void evaluate_chunk(evaluation *state, mqavr_verify_workspace *work, uint
 }
 
 /* The tables of all positions would take 20 KB, so each is built anew for every chunk. */
-static void encode_chunk(gf21 *symbols, mqavr_verify_workspace *work, uint8_t count)
+static void encode_chunk(code_symbol *symbols, mqavr_verify_workspace *work, uint8_t count)
 {
     for (uint8_t opening = 0; opening < DUAL_OPENINGS; opening++) {
-        gf21 position;
+        code_symbol position;
 
         unpack_symbols(&position, 1, work->positions[opening], DUAL_POSITION_BYTES);
-        mqavr_gf21_multiples(work->multiples, &position);
-        mqavr_gf21_horner(&symbols[opening], work->multiples, work->chunk, count);
+        mqavr_symbol_multiples(work->multiples, &position);
+        mqavr_symbol_horner(&symbols[opening], work->multiples, work->chunk, count);
         mqavr_keep_alive();
     }
 }
 
 bool mqavr_dual_read_combination(dual_combination *result, const mqavr_reader *reader,
-                           mqavr_verify_workspace *work)
+                                 mqavr_verify_workspace *work)
 {
     evaluation state = {.values = result->values};
     uint16_t symbols_left = SYMBOLS;

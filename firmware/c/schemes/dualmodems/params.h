@@ -15,6 +15,8 @@
 #define MQAVR_PUBLIC_BYTES (DUAL_ROOTS * MQ_DIGEST_BYTES)
 /* The GF(2) kernel's vectors run over the inner signatures here. */
 #define GF2_VECTOR_BYTES DIVIDE_UP(DUAL_SIGNATURES, 8)
+#define SYMBOL_MODULUS ((1L << DUAL_SYMBOL_BITS) | DUAL_SYMBOL_TAPS)
+#define SYMBOL_TOP_BITS (DUAL_SYMBOL_BITS - 14)
 /* Eight symbols fill DUAL_SYMBOL_BITS bytes, so a chunk holds whole symbols. */
 #define MQAVR_CHUNK_BYTES (24 * DUAL_SYMBOL_BITS)
 #else

@@ -1,6 +1,6 @@
 ifdef SIGNATURE_STREAMED
 VERIFYING := $(addprefix c/schemes/dualmodems/,verify_dual.c combination.c) \
-    $(addprefix asm/gf2/,gf21_multiples.S gf21_horner.S gf2_add_selected_publicinputs.S)
+    $(addprefix asm/gf2/,symbol_multiples.S symbol_horner.S gf2_add_selected_publicinputs.S)
 else
 VERIFYING := c/schemes/dualmodems/verify_inner.c $(GF2_SYSTEM)
 endif

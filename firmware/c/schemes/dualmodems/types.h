@@ -8,10 +8,10 @@
 
 #if MQAVR_SIGNATURE_STREAMED
 
-#include "schemes/dualmodems/gf21.h"
+#include "schemes/dualmodems/symbol.h"
 
 #define DUAL_POSITION_BYTES 3
-#define DUAL_CHUNK_SYMBOLS (MQAVR_CHUNK_BYTES * 8 / GF21_BITS)
+#define DUAL_CHUNK_SYMBOLS (MQAVR_CHUNK_BYTES * 8 / DUAL_SYMBOL_BITS)
 #define DUAL_RUN_SYMBOLS 12 /* the most whose bits can be counted in a byte */
 
 /* One bit for each inner signature, so that an equation meets all of them at once. */
@@ -20,7 +20,7 @@ typedef uint8_t dual_lanes[GF2_VECTOR_BYTES];
 /* What the verifier keeps of a combination of the equations, which is too long to hold. */
 typedef struct {
     dual_lanes values;
-    gf21 symbols[DUAL_OPENINGS];
+    code_symbol symbols[DUAL_OPENINGS];
 } dual_combination;
 
 typedef struct {
@@ -29,10 +29,10 @@ typedef struct {
     dual_lanes variables[GF2_VARIABLES];
     uint8_t mix[DUAL_COMBINATIONS][DUAL_DIGEST_BYTES];
     dual_combination combinations[DUAL_COMBINATIONS];
-    gf21 chunk[DUAL_CHUNK_SYMBOLS];
+    code_symbol chunk[DUAL_CHUNK_SYMBOLS];
     union {
-        gf21_table multiples;
-        uint8_t selectors[DUAL_RUN_SYMBOLS * GF21_BITS];
+        symbol_table multiples;
+        uint8_t selectors[DUAL_RUN_SYMBOLS * DUAL_SYMBOL_BITS];
         uint8_t node[DUAL_DIGEST_BYTES];
     };
 } mqavr_verify_workspace;

@@ -113,10 +113,10 @@ static mqavr_status check_images(const mq_message *message, mqavr_verify_workspa
 
 /* The column must mix to the symbols of the combinations. Leaves its hash in work->node. */
 static mqavr_status check_column(uint8_t opening, const mqavr_reader *reader,
-                       mqavr_verify_workspace *work)
+                                 mqavr_verify_workspace *work)
 {
     mqavr_shake256_init(&work->hash);
-    for (uint8_t bit = 0; bit < GF21_BITS; bit++) {
+    for (uint8_t bit = 0; bit < DUAL_SYMBOL_BITS; bit++) {
         const uint8_t *plane = reader->next(reader->context, DUAL_DIGEST_BYTES);
 
         if (!plane) {
@@ -159,8 +159,8 @@ static mqavr_status check_path(uint32_t position, mqavr_flash_address roots,
 }
 
 mqavr_status mqavr_scheme_verify(const uint8_t *signature, const mq_message *message,
-                       mqavr_flash_address public_key, const mqavr_reader *reader,
-                       mqavr_verify_workspace *workspace)
+                                 mqavr_flash_address public_key, const mqavr_reader *reader,
+                                 mqavr_verify_workspace *workspace)
 {
     (void)signature;
     mqavr_status status = read_commitments(message, reader, workspace);

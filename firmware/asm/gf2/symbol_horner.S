@@ -1,14 +1,14 @@
-; void mqavr_gf21_horner(gf21 *value, const gf21_table table, const gf21 *coefficients,
+; void mqavr_symbol_horner(code_symbol *value, const symbol_table table, const code_symbol *coefficients,
 ;     uint8_t count)
 ;
 ; For each coefficient, value = value * factor + coefficient, by three look-ups.
 ; In:       r25:r24 value          3 septets in SRAM
-;           r23:r22 table          from mqavr_gf21_multiples
+;           r23:r22 table          from mqavr_symbol_multiples
 ;           r21:r20 coefficients   3 septets each, in SRAM
 ;           r18     count          1 to 255
 ; Clobbers: r0, r18-r27, r30, r31
 ; Stack:    8 bytes
-; Cycles:   51 a coefficient, and CYCLES_H
+; Cycles:   51 a coefficient on the XMEGA
 
 WINDOW_BYTES = 128 * 3
 
@@ -43,10 +43,10 @@ RESULT = 24
     sbci    \window + 1, hi8(-WINDOW_BYTES)
 .endm
 
-    .section .text.gf21_horner, "ax", @progbits
-    .global mqavr_gf21_horner
-    .type   mqavr_gf21_horner, @function
-mqavr_gf21_horner:
+    .section .text.symbol_horner, "ax", @progbits
+    .global mqavr_symbol_horner
+    .type   mqavr_symbol_horner, @function
+mqavr_symbol_horner:
     .irp saved, 2, 3, 4, 5, 6, 7, 8, 9
     push    \saved
     .endr
@@ -81,4 +81,4 @@ mqavr_gf21_horner:
     pop     \saved
     .endr
     ret
-    .size   mqavr_gf21_horner, . - mqavr_gf21_horner
+    .size   mqavr_symbol_horner, . - mqavr_symbol_horner

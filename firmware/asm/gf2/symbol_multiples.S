@@ -1,4 +1,4 @@
-; void mqavr_gf21_multiples(gf21_table table, const gf21 *factor)
+; void mqavr_symbol_multiples(symbol_table table, const code_symbol *factor)
 ;
 ; Tabulates a factor's products with every septet in each of its three places. Each new bit
 ; doubles a table; the two lowest bits come from registers, so only every fourth entry is read.
@@ -6,9 +6,11 @@
 ;           r23:r22 factor   3 septets in SRAM
 ; Clobbers: r0, r18-r27, r30, r31
 ; Stack:    10 bytes
-; Cycles:   CYCLES_M on the XMEGA
+; Cycles:   about 3,800 on the XMEGA
 
-TAPS = 2                                    ; x^21 = x^2 + 1
+#include "mqavr_params.h"
+
+TAPS = 2                                    ; the modulus without its highest term
 ENTRY = 3                                   ; these three take 3 registers each
 ONE = 6                                     ; the entry for 1
 THREE = 9                                   ; the entry for 3
@@ -33,11 +35,11 @@ WINDOW = 24                                 ; a pair
     inc     SHIFTED + 1
     sbrc    SHIFTED + 1, 7
     inc     SHIFTED + 2
-    sbrc    SHIFTED + 2, 7
+    sbrc    SHIFTED + 2, SYMBOL_TOP_BITS
     eor     SHIFTED, TAPS
-    .irp i, 0, 1, 2
-    andi    SHIFTED + \i, 0x7F
-    .endr
+    andi    SHIFTED, 0x7F
+    andi    SHIFTED + 1, 0x7F
+    andi    SHIFTED + 2, (1 << SYMBOL_TOP_BITS) - 1
 .endm
 
 .macro store_entry
@@ -55,10 +57,10 @@ WINDOW = 24                                 ; a pair
     .endr
 .endm
 
-    .section .text.gf21_multiples, "ax", @progbits
-    .global mqavr_gf21_multiples
-    .type   mqavr_gf21_multiples, @function
-mqavr_gf21_multiples:
+    .section .text.symbol_multiples, "ax", @progbits
+    .global mqavr_symbol_multiples
+    .type   mqavr_symbol_multiples, @function
+mqavr_symbol_multiples:
     .irp saved, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11
     push    \saved
     .endr
@@ -67,7 +69,7 @@ mqavr_gf21_multiples:
     ld      SHIFTED + \i, X+
     .endr
     movw    Z, r24
-    ldi     WINDOWS, 0x05
+    ldi     WINDOWS, DUAL_SYMBOL_TAPS
     mov     TAPS, WINDOWS
     ldi     WINDOWS, 3
 .Lnext_window:
@@ -102,4 +104,4 @@ mqavr_gf21_multiples:
     pop     \saved
     .endr
     ret
-    .size   mqavr_gf21_multiples, . - mqavr_gf21_multiples
+    .size   mqavr_symbol_multiples, . - mqavr_symbol_multiples
