@@ -1,28 +1,32 @@
 """Sign in the simulator with marked secrets, and report what depends on them or stays behind.
-The exit status is 1 if anything does."""
+With --check-bits, also verify with a marked check key. The exit status is 1 if anything leaks."""
 
 import functools
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from mqavr.audit.constant_time import BOUNDED_BY_CONSTRUCTION, Report, audit
+from mqavr.audit.constant_time import audit
+from mqavr.audit.findings import BOUNDED_BY_CONSTRUCTION, Report
 from mqavr.cli import options
 from mqavr.cli.output import print_json
+from mqavr.errors import InputError
 from mqavr.parallel import for_each_set
-from mqavr.plans import plan_for
 from mqavr.sets import SETS, find_set
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("sets", metavar="SET", nargs="*", help="default: all that sign on a device")
     options.add_build(parser)
+    options.add_check_bits(parser)
     options.add_chip(parser)
     options.add_json(parser)
 
 
 def run(args: Namespace) -> int:
     names = list(dict.fromkeys(find_set(name).name for name in args.sets))
-    names = names or [name for name in SETS if plan_for(name, options.chosen_chip(args)).can_sign]
+    names = names or [name for name in SETS if _can_be_audited(args, name)]
+    if not names:
+        raise InputError("no set has a secret on this chip with these options; name one to see why")
     reports = {}
     for report in for_each_set(functools.partial(_audit, args), names):
         reports[report.set] = report
@@ -33,6 +37,14 @@ def run(args: Namespace) -> int:
     return int(any(report.problems for report in reports.values()))
 
 
+def _can_be_audited(args: Namespace, name: str) -> bool:
+    try:
+        plan = options.chosen_plan(args, name)
+    except InputError:
+        return False
+    return not plan.verify_refusal if plan.options.check_bits else plan.can_sign
+
+
 def _audit(args: Namespace, name: str) -> Report:
     return audit(options.chosen_plan(args, name))
 
@@ -41,7 +53,8 @@ def _print(report: Report, in_full: bool) -> None:
     print(f"{report.set}: {'FAILED' if report.problems else 'ok'} ({', '.join(report.paths)})")
     lines = list(report.problems)
     if in_full:
-        lines.append(f"first attempt, with hashing: {report.first_attempt_cycles:,} cycles")
+        if report.first_attempt_cycles:
+            lines.append(f"first attempt, with hashing: {report.first_attempt_cycles:,} cycles")
         lines += [f"made public in {place}" for place in report.declassified]
         lines += [
             f"secret addresses, checked at each access, in {name}: {BOUNDED_BY_CONSTRUCTION[name]}"

@@ -1,10 +1,10 @@
 """What the simulator measures."""
 
-from collections import Counter
 from enum import IntEnum
 from typing import NamedTuple
 
 from mqavr.chips import Chip
+from mqavr.simulator.call_tree import CallTree
 from mqavr.simulator.process import Process
 from mqavr.simulator.symbols import DATA_SPACE, Symbols
 
@@ -94,14 +94,23 @@ class Meters:
     def reset_stack_peak(self) -> None:
         self.process.ask("reset_stack_peak")
 
-    def start_profile(self) -> None:
-        """Turn the profiler on, or clear it. It slows the simulator down."""
-        self.process.ask("start_profile")
+    def start_profile(self, all_cycles: bool = False) -> None:
+        """Turn the profiler on, or clear it. It slows the simulator down.
+
+        It sees only the counted cycles, unless `all_cycles` is set."""
+        starts = self.symbols.function_starts
+        self.process.ask("start_profile", all_cycles, len(starts), *starts)
+
+    def call_tree(self) -> CallTree:
+        """The cycles since `start_profile`, under a root without a name."""
+        numbers = self.process.numbers("profile")
+        nodes = [CallTree("")]
+        for parent, address, own in zip(numbers[0::3], numbers[1::3], numbers[2::3], strict=True):
+            nodes.append(CallTree(self.symbols.function_at(address).name, own))
+            nodes[parent].calls.append(nodes[-1])
+        nodes[0].settle()
+        return nodes[0]
 
     def profile(self) -> dict[str, int]:
-        """The counted cycles since `start_profile` that each function spent itself, most first."""
-        numbers = self.process.numbers("profile")
-        cycles: Counter[str] = Counter()
-        for address, spent in zip(numbers[0::2], numbers[1::2], strict=True):
-            cycles[self.symbols.function_at(address).name] += spent
-        return dict(cycles.most_common())
+        """The cycles since `start_profile` that each function spent itself, most first."""
+        return self.call_tree().own_cycles()

@@ -49,6 +49,11 @@ class Symbols:
             raise InputError(f"the firmware has no symbol {name}")
         return self._by_name[name]
 
+    @property
+    def function_starts(self) -> Sequence[int]:
+        """In rising order."""
+        return self._starts
+
     def function_at(self, address: int) -> Symbol:
         """The routine that holds a flash address."""
         index = bisect.bisect_right(self._starts, address)

@@ -70,6 +70,10 @@ class TaintTracker:
         numbers = self._process.numbers("findings")
         return [Site(SiteKind(numbers[i]), numbers[i + 1]) for i in range(0, len(numbers), 3)]
 
+    def made_public(self) -> int:
+        """A hash of all the values that the firmware has declassified."""
+        return self._process.numbers("made_public")[0]
+
     def residue(self, at_return: bool) -> list[SecretByte]:
         """What is secret now, or what the watched routine had added to that when it returned."""
         numbers = self._process.numbers("residue", at_return)

@@ -10,7 +10,8 @@
 Command command_start_profile, command_profile;
 
 /* taint.c, residue.c */
-Command command_start_taint, command_taint, command_findings, command_watch_return, command_residue;
+Command command_start_taint, command_taint, command_findings, command_made_public;
+Command command_watch_return, command_residue;
 
 /* fault_sites.c, faults.c */
 Command command_capture, command_rehearse, command_locate, command_inject;

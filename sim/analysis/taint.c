@@ -5,6 +5,11 @@
 
 static uint32_t declassifier;
 
+/* FNV-1a of all that has been declassified, so that two runs can be compared. */
+#define FNV_START 0xCBF29CE484222325u
+#define FNV_PRIME 0x100000001B3u
+static uint64_t made_public;
+
 static uint32_t caller_of(const Machine *m)
 {
     uint32_t top = m->chip.cpu.sp + 1u;
@@ -24,8 +29,10 @@ static void declassify(const Machine *m)
     if (m->code[taint.pc].op == OP_RETI) /* an interrupt came between */
         taint.pc = caller_of(m);
     taint_report(pair_mask(24) || pair_mask(22) ? SITE_ADDRESS : SITE_DECLASSIFY);
-    for (uint32_t address = start; address < end && is_sram(address); address++)
+    for (uint32_t address = start; address < end && is_sram(address); address++) {
         taint.sram[address - SRAM_START].mask = 0;
+        made_public = (made_public ^ m->chip.sram[address - SRAM_START]) * FNV_PRIME;
+    }
 }
 
 static bool return_address_is_secret(const Cpu *cpu)
@@ -81,9 +88,17 @@ static const Observer tracker = {follow, clear_return_address, taint_follow_page
 const char *command_start_taint(Session *session)
 {
     declassifier = (uint32_t)take_number() / 2;
+    made_public = FNV_START;
     memset(&taint, 0, sizeof taint);
     memset(taint_hits, 0, sizeof taint_hits);
     session->machine.observer = &tracker;
+    return NULL;
+}
+
+const char *command_made_public(Session *session)
+{
+    (void)session;
+    reply_number(made_public);
     return NULL;
 }
 

@@ -148,6 +148,7 @@ static const struct {
     COMMAND(port), COMMAND(send), COMMAND(receive), COMMAND(gdb),
     COMMAND(start_profile), COMMAND(profile),
     COMMAND(start_taint), COMMAND(taint), COMMAND(watch_return), COMMAND(findings), COMMAND(residue),
+    COMMAND(made_public),
     COMMAND(capture), COMMAND(rehearse), COMMAND(locate), COMMAND(inject),
 };
 

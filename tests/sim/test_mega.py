@@ -12,7 +12,8 @@ from support.xmega_programs import read
 
 MEGAS = ["atmega328p", "atmega1284p", "atmega2560"]
 HEADERS = "".join(
-    f"#include <avr/{name}.h>\n" for name in ["boot", "eeprom", "interrupt", "pgmspace", "sleep", "wdt"]
+    f"#include <avr/{name}.h>\n"
+    for name in ["boot", "eeprom", "interrupt", "pgmspace", "sleep", "wdt"]
 )
 WRITE_PAGE = """
     boot_page_erase(0x2000); boot_spm_busy_wait();
