@@ -18,7 +18,7 @@ def audit_check_key(device: Device, findings: Findings, report: Report) -> None:
     entry = "mqavr_verify_copy" if device.plan.options.hardened else "mqavr_verify_digest"
     assert device.simulator
     for kind, message in (("valid", case.message), ("invalid", case.message[::-1])):
-        report.paths.append(f"check key, {kind} signature")
+        report.paths.append(f"check key with {kind} signature")
         cycles, made_public = set(), set()
         for _ in range(_CHECK_KEYS):
             device.load_public(public.data, public.key_id)

@@ -58,7 +58,9 @@ static uint32_t node_of(Frame *frame, uint32_t function)
     if (frame == frames)
         return child_of(ROOT, function);
     if (frame->callee == ROOT)
-        frame->callee = child_of(frame->caller, function);
+        frame->callee = frame->caller != ROOT && nodes[frame->caller].function == function
+                            ? frame->caller /* a subroutine without a name of its own */
+                            : child_of(frame->caller, function);
     return nodes[frame->callee].function == function ? frame->callee : child_of(frame->callee, function);
 }
 
