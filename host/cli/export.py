@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mqavr.cli import options, passphrases
+from mqavr.cli import device_keypair, options, passphrases
 from mqavr.cli.output import note
 from mqavr.errors import InputError
 from mqavr.files import Output, write_files
@@ -13,8 +13,8 @@ from mqavr.sdk.key_source import key_source, public_layout, source_is_secret
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("key", metavar="KEY", type=Path, help="a .sk or .pk file")
-    form = parser.add_mutually_exclusive_group(required=True)
+    parser.add_argument("key", metavar="KEY", type=Path, nargs="?", help="a .sk or .pk file")
+    form = parser.add_mutually_exclusive_group()
     form.add_argument("--raw", action="store_true", help="the bare key, as `mqavr import` reads it")
     form.add_argument("--pem", action="store_true", help="SubjectPublicKeyInfo or PKCS#8, as text")
     form.add_argument("--der", action="store_true", help="the same as bytes")
@@ -34,12 +34,17 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--expanded", action="store_true", help="the expanded raw form")
     parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True)
     options.add_force(parser, "an existing file")
+    options.add_optional_token(parser, "in place of KEY, the public key of this device")
 
 
 def run(args: Namespace) -> int:
     _check_usage(args)
     OutputGuard([args.key, args.passphrase_file]).check_is_no_input(args.output)
-    key = passphrases.load_key(args, Key, args.key)
+    key: Key
+    if args.key is None:
+        key = device_keypair.read_public_key(args)
+    else:
+        key = passphrases.load_key(args, Key, args.key)
     output = _exported(args, key)
     if not holds(args.output, output.content):
         check_output(args.output, key=key)
@@ -51,7 +56,10 @@ def run(args: Namespace) -> int:
 
 def _check_usage(args: Namespace) -> None:
     for_library = args.c or args.layout
+    has_form = for_library or args.raw or args.pem or args.der
     rules = {
+        "give either a KEY file or --target PORT": (args.key is None) == (args.target is None),
+        "choose a form: --raw, --pem, --der, --c or --layout": args.key and not has_form,
         "--expanded goes with --raw": args.expanded and not args.raw,
         "--name goes with --c": args.name is not None and not args.c,
         "--for goes with --pem or --der": args.library and not (args.pem or args.der),
@@ -75,6 +83,8 @@ def _exported(args: Namespace, key: Key) -> Output:
         content = public_layout(key, plan)
     elif args.raw:
         content = key.to_raw(args.expanded)
-    else:
+    elif args.pem or args.der:
         content = (key.to_pem if args.pem else key.to_der)(args.library or wrapped.LIBRARIES[0])
+    else:
+        return key.as_output(args.output)
     return Output(args.output, content, private=private)

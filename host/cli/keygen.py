@@ -1,14 +1,16 @@
-"""Make a key pair, and write it to PREFIX.sk and PREFIX.pk."""
+"""Make a key pair, and write it to PREFIX.sk and PREFIX.pk. With --target, the device makes it
+and keeps the secret half."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from mqavr.cli import options, passphrases
+from mqavr.cli import device_keypair, options, passphrases
 from mqavr.cli.output import note, progress_bar
 from mqavr.files import check_writable, write_files
 from mqavr.keys import Key, key_path, keygen, seed_sizes
 from mqavr.outputs import OutputGuard
 from mqavr.sets import SETS, find_set
+from mqavr.targets import HOST
 
 SEED_WARNING = (
     "warning: use this seed for {} alone. Signatures of one seed under two sets, "
@@ -21,11 +23,14 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--out", metavar="PREFIX", required=True, help="where the keys go")
     parser.add_argument("--seed", metavar="HEX", help="32 secret bytes (default: random)")
     passphrases.add_protection(parser)
-    options.add_force(parser)
+    options.add_force(parser, "existing files, or the key that the device holds")
+    options.add_optional_token(parser, "make the key on this device")
 
 
 def run(args: Namespace) -> int:
     scheme = find_set(args.set).scheme
+    if args.target not in (None, HOST):
+        return device_keypair.keygen(args, scheme)
     seed = None
     if args.seed is not None:
         seed = options.decode_option("--seed", args.seed, *seed_sizes(scheme))

@@ -121,6 +121,11 @@ def add_token(parser: ArgumentParser) -> None:
     _add_link(parser, "auto", f"{_PORT_HELP} (default)")
 
 
+def add_optional_token(parser: ArgumentParser, purpose: str) -> None:
+    """For commands that work on files unless a device is named."""
+    _add_link(parser, None, f"{purpose}: {_PORT_HELP}")
+
+
 def open_token(
     args: Namespace, scheme: Scheme | None, bar: ProgressBar
 ) -> "AbstractContextManager[Device]":
@@ -162,7 +167,7 @@ def chosen_sets(args: Namespace, bar: ProgressBar) -> list[str]:
         return [device.scheme.name]
 
 
-def _add_link(parser: ArgumentParser, default: str, description: str) -> None:
+def _add_link(parser: ArgumentParser, default: str | None, description: str) -> None:
     parser.add_argument("--target", metavar="T", default=default, help=description)
     parser.add_argument("--baud", type=positive, help="the port's rate (default: try the usual)")
     parser.add_argument("--trace", action="store_true", help="log each frame, without secrets")
