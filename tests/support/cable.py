@@ -55,6 +55,6 @@ class Cable:
             if select.select([self._near], [], [], 0.02)[0]:
                 if data := self.to_device(os.read(self._near, 4096)):
                     self._simulator.send(data)
-                self._simulator.run()
+                self._simulator.run_until_idle()
                 if reply := self.to_host(self._simulator.receive()):
                     self.tell_host(reply)

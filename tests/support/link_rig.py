@@ -5,7 +5,8 @@ from pathlib import Path
 
 from mqavr.build import BuildOptions
 from mqavr.device import Device, build_firmware
-from mqavr.plans import plan_for
+from mqavr.device.running_build import running_plan
+from mqavr.plans import Plan, plan_for
 from mqavr.samples import sample_keys
 from mqavr.serial_client import Client, Link
 from mqavr.serial_client.framing import Frame, Splitter, encode
@@ -44,7 +45,7 @@ class SteppedPort:
         self.simulator.send(self.on_write(data))
 
     def read(self) -> bytes:
-        self.simulator.run()
+        self.simulator.run_until_idle()
         if not self.simulator.powered:
             raise PowerCut
         return self.simulator.receive()
@@ -53,11 +54,15 @@ class SteppedPort:
 class Rig:
     """One chip with one set's firmware, and the sample keys of that set."""
 
-    def __init__(self, set_name: str, hardened: bool = False, **simulator_options) -> None:
-        self.plan = plan_for(set_name, options=BuildOptions(hardened=hardened))
-        self.scheme = self.plan.scheme
-        self.elf: Path = build_firmware(self.plan)
-        self.simulator = Simulator(self.elf, **simulator_options)
+    def __init__(
+        self, which: str | Plan, hardened: bool = False, image: Path | None = None, **simulator_options
+    ) -> None:
+        """`image` runs in place of the firmware that the plan gives."""
+        if isinstance(which, str):
+            which = plan_for(which, options=BuildOptions(hardened=hardened))
+        self.plan, self.scheme = which, which.scheme
+        self.elf: Path = image or build_firmware(self.plan)
+        self.simulator = Simulator(self.elf, chip=self.plan.chip, **simulator_options)
         self.port = SteppedPort(self.simulator)
         self.connect()
 
@@ -69,13 +74,22 @@ class Rig:
 
     def connect(self, preload: bool = False) -> Device:
         """Start a new session. Without `preload`, keys cross the line as they do to a board."""
-        self.simulator.run()
+        self.simulator.run_until_idle()
         self.simulator.receive()
         self.link = Link(self.port, [115200], timing=Timing(resend=0.05, silence=20))
         self.client = Client(self.link)
         simulator = self.simulator if preload else None
         self.device = Device(self.plan, self.client, simulator, lambda *_: None)
         return self.device
+
+    def connect_as_user(self, asked: Plan | None = None) -> Device:
+        """As `open_device` does on a port: the device has to tell its build."""
+        self.connect()
+        self.device = Device(running_plan(asked, self.client), self.client, None, lambda *_: None)
+        return self.device
+
+    def memories(self) -> tuple[bytes, bytes]:
+        return self.simulator.read_flash(), self.simulator.read_eeprom()
 
     def power_cycle(self) -> Device:
         self.simulator.cut_power_at(None)
@@ -113,7 +127,7 @@ class Rig:
         return Splitter().feed(received)
 
     def sram(self) -> bytes:
-        return self.simulator.read_sram(SRAM_START, SRAM_BYTES)
+        return self.simulator.read_sram(self.plan.chip.sram_start, self.plan.chip.sram)
 
     def flip_flash(self, address: int) -> None:
         self.simulator.write_flash(address, bytes([self.simulator.read_flash(address, 1)[0] ^ 1]))

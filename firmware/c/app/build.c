@@ -1,5 +1,6 @@
 /* Tells the host how this firmware was built, so that it can lay keys out to match. */
 #include "app/manage.h"
+#include "hal/alarm.h"
 
 /* The host passes both. Under make alone there is no cache, and the compiler knows the chip. */
 #ifndef APP_CACHE
@@ -14,6 +15,7 @@
 
 reply_status command_build(void)
 {
+    const uint32_t rates[MOST_RATES] = {BOARD_RATES};
     build_reply *build = (build_reply *)&reply;
 
     build->chip_signature = APP_CHIP_SIGNATURE;
@@ -24,9 +26,17 @@ reply_status command_build(void)
                       FEATURE_IF(APP_MAKES_KEYS, FEATURE_MAKES_KEYS) |
                       FEATURE_IF(FLASH_WEARS, FEATURE_SPARES_FLASH);
     build->check_bits = MQAVR_CHECK_BITS;
+    build->idle_seconds = ALARM_SECONDS;
     build->cache = APP_CACHE;
     build->secret_slot_bytes = SECRET_SLOT_BYTES;
     build->public_slot_bytes = PUBLIC_SLOT_BYTES;
+    /* No loop: the table would then take SRAM. */
+    build->rates[0] = rates[0];
+    if (BOARD_RATE_COUNT > 1) {
+        build->rates[1] = rates[1];
+        build->rates[2] = rates[2];
+        build->rates[3] = rates[3];
+    }
     reply_length = sizeof *build;
     return STATUS_OK;
 }

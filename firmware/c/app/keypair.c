@@ -24,7 +24,7 @@ NOINLINE reply_status command_new_seed(const uint8_t random[NONCE_BYTES])
     mqavr_shake256_absorb(&hash, samples, sizeof samples);
     mqavr_shake256_finish(&hash);
     mqavr_shake256_squeeze(&hash, session_key.seed, MQAVR_NIST_SECRET_BYTES);
-    session_has_new_seed = true;
+    session_has_new_seed = session_has_secrets = true;
     return STATUS_OK;
 }
 

@@ -11,6 +11,7 @@
 
 mqavr_secret_key session_key;
 bool session_has_key;
+bool session_has_secrets;
 
 /* Flash data of someone else's choosing could make a signature give the seed's secrets away, so
  * only the session that provisioned a key may write its data. */
@@ -52,7 +53,7 @@ static bool has_public_key(void)
 void keys_end_session(void)
 {
     keys_forget_session_key();
-    session_provisioned = false;
+    session_provisioned = session_has_secrets = false;
     if (SECRET_SLOT_BYTES == 0 || slot_page_is_blank(SESSION_FIRST_PAGE))
         return;
     bool shared = slot_last_page(SLOT_SESSION) == slot_last_page(SLOT_PUBLIC);
@@ -114,8 +115,10 @@ NOINLINE reply_status command_slot_open(const slot_header *header)
 
     if (!slot_header_fits(header))
         return STATUS_WRONG_LAYOUT;
-    if (kind == SLOT_SESSION)
+    if (kind == SLOT_SESSION) {
         keys_forget_session_key();
+        session_has_secrets = true;
+    }
     if (kind == SLOT_PUBLIC)
         slot_forget_check();
     reply_length = sizeof reply.held;
@@ -130,8 +133,9 @@ NOINLINE reply_status command_slot_open(const slot_header *header)
 
 #if MQAVR_CAN_SIGN
 
-static reply_status check_seed(const seed_request *key)
+static reply_status admit_seed(const seed_request *key)
 {
+    session_has_secrets = true;
     if (key->uses_flash ? SECRET_SLOT_BYTES == 0 : SECRET_NEEDS_FLASH)
         return STATUS_WRONG_LAYOUT;
     return keystore_has_seed_of_other_set(key->seed) ? STATUS_SEED_OF_OTHER_SET : STATUS_OK;
@@ -140,7 +144,7 @@ static reply_status check_seed(const seed_request *key)
 NOINLINE reply_status command_load_seed(const seed_request *key)
 {
     keys_forget_session_key();
-    reply_status status = check_seed(key);
+    reply_status status = admit_seed(key);
     if (status != STATUS_OK)
         return status;
     if (key->uses_flash) {
@@ -157,7 +161,7 @@ NOINLINE reply_status command_load_seed(const seed_request *key)
 
 NOINLINE reply_status command_provision(const provision_request *provision)
 {
-    reply_status status = check_seed(&provision->key);
+    reply_status status = admit_seed(&provision->key);
     if (status != STATUS_OK)
         return status;
     if (keystore_record() != NULL && !provision->replace)

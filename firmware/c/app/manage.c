@@ -57,6 +57,10 @@ reply_status command_manage(const request *received)
         return command_info();
     case COMMAND_BUILD:
         return command_build();
+#if BOARD_RATE_COUNT > 1
+    case COMMAND_SET_RATE:
+        return length > 0 ? command_set_rate(received->payload[0]) : STATUS_BAD_REQUEST;
+#endif
     case COMMAND_SLOT_OPEN:
         return command_slot_open(payload);
     case COMMAND_SLOT_WRITE:

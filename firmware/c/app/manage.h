@@ -13,13 +13,15 @@
 #endif
 
 /* Not in a hardened build: one fault in computing a public key can show a part of the secret. */
-#define APP_MAKES_KEYS (0 && APP_EXTRAS && MQAVR_CAN_MAKE_KEYS && !SECRET_NEEDS_FLASH && !MQAVR_HARDENED)
+#define APP_MAKES_KEYS (APP_EXTRAS && MQAVR_CAN_MAKE_KEYS && !SECRET_NEEDS_FLASH && !MQAVR_HARDENED)
 
 /* session.c */
 void session_end(void);
-void session_touch(void); /* the host is still there */
 reply_status command_hello(const request *received);
 reply_status command_info(void);
+
+/* idle.c */
+reply_status command_set_rate(uint8_t index);
 
 /* build.c */
 reply_status command_build(void);
@@ -27,6 +29,7 @@ reply_status command_build(void);
 /* keys.c */
 extern mqavr_secret_key session_key;
 extern bool session_has_key;
+extern bool session_has_secrets; /* or rights: anything that an idle session must lose */
 void keys_forget_session_key(void);
 void keys_end_session(void);
 void keys_seal_provisioned(void); /* nobody may write the provisioned key's data any more */
