@@ -16,7 +16,7 @@ def keygen(args: Namespace, scheme: Scheme) -> int:
 
     if args.seed is not None or args.passphrase or args.passphrase_file:
         raise InputError(
-            "with --target the device makes the seed and keeps it; leave out --seed and --passphrase"
+            "the device makes the seed and keeps it; leave out --seed and --passphrase"
         )
     require_set(scheme)
     path, secret_path = key_path(args.out, "public"), key_path(args.out, "secret")
@@ -31,7 +31,7 @@ def keygen(args: Namespace, scheme: Scheme) -> int:
         write_files(public.as_output(path), force=args.force)
     except InputError:
         note(
-            f"the device keeps the new key; get it with: mqavr export --target {device.port} -o FILE"
+            f"the device has the new key; get it with: mqavr export --target {device.port} -o FILE"
         )
         raise
     print(

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 
-from mqavr.boards import BOARDS, baud_registers
+from mqavr.boards import BOARDS, check_baud
+from mqavr.chips import DEFAULT_CHIP
 from mqavr.device.device import Device
 from mqavr.device.firmware import build_firmware
 from mqavr.device.key_loader import Reporter
@@ -45,7 +46,7 @@ def open_device(
     A plan builds the simulator's firmware; a board tells its own build. Without `baud`, each
     board's rate is tried, and the line then moves to the fastest that works."""
     if baud is not None:
-        baud_registers(baud)
+        check_baud(plan.chip if plan else DEFAULT_CHIP, baud)
     bauds = [baud] if baud else sorted({board.baud for board in BOARDS.values()}, reverse=True)
     with ExitStack() as stack:
         simulator, timing = None, Timing()

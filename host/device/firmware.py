@@ -3,29 +3,40 @@
 import shlex
 from pathlib import Path
 
-from mqavr.boards import DEFAULT_BOARD, Board
+from mqavr.boards import Board, board_for
 from mqavr.build import build_image, build_library
 from mqavr.errors import InputError
 from mqavr.plans import Plan
 from mqavr.toolchain import cached
 
 _SQUEEZED = ("-mrelax", "-flto")
-_FITTINGS = ((), _SQUEEZED, (*_SQUEEZED, "-DAPP_EXTRAS=0"))
-"""Ways to fit the code below the keys, the best first. The last leaves out the self-test and the
-making of keys."""
+_LEAN = (*_SQUEEZED, "-DAPP_EXTRAS=0")
+_SHORT_CALLS = ("-mcall-prologues", "-mrelax")
+_FITTINGS = (
+    ((), ()),
+    (_SQUEEZED, ()),
+    (_LEAN, ()),
+    (_LEAN, _SHORT_CALLS),
+    (_LEAN, (*_SHORT_CALLS, "-DMQAVR_SMALL_CODE=1")),
+    (_LEAN, (*_SHORT_CALLS, "-DMQAVR_SMALL_CODE=2")),
+)
+"""Ways to fit the code below the keys, the best first: options for the application, and for the
+library too. `_LEAN` leaves out the self-test and the making of keys; small code is slower."""
 
 
-def build_firmware(plan: Plan, board: Board = DEFAULT_BOARD, baud: int | None = None) -> Path:
+def build_firmware(plan: Plan, board: Board | None = None, baud: int | None = None) -> Path:
     """The ELF file. The same one runs on the board and in the simulator."""
     defines = {
-        **board.defines(baud),
+        **(board or board_for(plan.chip)).defines(baud),
         "APP_CACHE": f"{min(plan.options.cache, plan.chip.application)}UL",
         "APP_CHIP_SIGNATURE": f"{plan.chip.signature:#x}UL",
     }
     flags = [f"-D{name}={value}" for name, value in defines.items()]
 
     def build(fitting: int) -> Path:
-        return build_image(plan, {"APP_FLAGS": shlex.join([*flags, *_FITTINGS[fitting]])})
+        own, shared = _FITTINGS[fitting]
+        fitted = plan.but(flags=(*plan.options.flags, *shared))
+        return build_image(fitted, {"APP_FLAGS": shlex.join([*flags, *own])})
 
     def choose(folder: Path) -> None:
         for fitting in range(len(_FITTINGS)):

@@ -51,8 +51,8 @@ def _chip_of(build: Build, board_name: str) -> Chip:
         raise DeviceError(
             f"the device has the unknown chip {build.chip_signature:06X}; update mqavr"
         )
-    part = BOARDS[board_name].part if board_name in BOARDS else None
-    return next((chip for chip in chips if chip.part == part), chips[0])
+    on_board = BOARDS[board_name].chip if board_name in BOARDS else CHIPS.get(board_name)
+    return on_board if on_board in chips else chips[0]
 
 
 def _options_of(build: Build, client: Client) -> BuildOptions:

@@ -65,6 +65,9 @@ def script(rng, plan):
     verify.append((Command.VERIFY, (700 * streamed).to_bytes(4, "little")))
     size = rng.choice([1, 4, 50, 96]) if rng.random() < 0.05 else 4
     verify += [(Command.STREAM, bytes(size))] * rng.choice([0, 3, 3, 3, 175]) * streamed
+    new_key = [(Command.NEW_SEED, rng.randbytes(32)), (Command.PUBLIC_KEY, rng.randbytes(1))]
+    new_key += [(Command.STREAM, b"")] * rng.randrange(5)
+    new_key.append((Command.KEEP_SEED, KEY_ID + rng.randbytes(16) + bytes([rng.random() < 0.3])))
     return rng.choice(
         [
             [(Command.HELLO, b"\x01abcd")],
@@ -75,6 +78,8 @@ def script(rng, plan):
             [(Command.PREPARE, rng.randbytes(32))],
             [(Command.PREPARE_PROVISIONED, rng.randbytes(16) + bytes([rng.random() < 0.5]))],
             [(Command.LOAD_SEED, key)],
+            [(Command.BUILD, b""), (Command.SET_RATE, bytes([rng.choice([0, 200])]))],
+            new_key[rng.randrange(2) :],
             [(Command.PROVISION, key + rng.randbytes(16) + bytes([rng.random() < 0.3]))],
             [(Command.DERIVE, bytes([rng.randrange(4)]) + KEY_ID)],
             [
@@ -176,6 +181,7 @@ def test_the_application_under_sanitizers(tmp_path, streamed, count):
             Status.SIGN_FAILED,
             Status.KEY_EXISTS,
             Status.SLOT_TAKEN,
+            Status.NO_ENTROPY,
         },
         "key": {Status.MORE, Status.WRONG_STREAM},
         "signature": {Status.MORE, Status.UNSUPPORTED},

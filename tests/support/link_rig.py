@@ -55,7 +55,11 @@ class Rig:
     """One chip with one set's firmware, and the sample keys of that set."""
 
     def __init__(
-        self, which: str | Plan, hardened: bool = False, image: Path | None = None, **simulator_options
+        self,
+        which: str | Plan,
+        hardened: bool = False,
+        image: Path | None = None,
+        **simulator_options,
     ) -> None:
         """`image` runs in place of the firmware that the plan gives."""
         if isinstance(which, str):

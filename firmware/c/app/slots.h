@@ -9,12 +9,6 @@
 #include "app/protocol.h"
 #include "hal/flash.h"
 
-#ifndef FLASH_PAGES
-#define FLASH_PAGES 256
-#define FLASH_WEARS 0
-typedef uint8_t flash_page;
-#endif
-
 #define SECRET_SLOT_BYTES (MQAVR_CAN_SIGN ? MQAVR_SECRET_FLASH_BYTES : 0)
 #define PUBLIC_SLOT_BYTES (MQAVR_KEY_STREAMED ? 32 : MQAVR_PUBLIC_BYTES)
 #define SECRET_NEEDS_FLASH (SECRET_SLOT_BYTES > 0 && !MQAVR_CAN_DERIVE)

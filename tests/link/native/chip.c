@@ -5,11 +5,13 @@
 #include <string.h>
 
 #include "config/flash_map.h"
+#include "hal/alarm.h"
 #include "hal/board.h"
 #include "hal/crc32.h"
 #include "hal/eeprom.h"
 #include "hal/flash.h"
 #include "hal/inbox.h"
+#include "hal/jitter.h"
 #include "hal/uart.h"
 
 #define FIRST_FREE_PAGE (KEY_REGION_START / FLASH_PAGE_BYTES - 2)
@@ -39,6 +41,14 @@ void scrub_stack(void) {}
 void eeprom_init(void) {}
 void uart_init(void) {}
 void uart_drain(void) {}
+void uart_set_rate(uint8_t index) { assert(index < BOARD_RATE_COUNT); }
+void alarm_restart(void) {}
+bool alarm_rang(void) { return rand() % 20000 == 0; }
+
+static bool jitter_is_stuck;
+void jitter_start(void) { jitter_is_stuck = rand() % 4 == 0; }
+uint16_t jitter_period(void) { return jitter_is_stuck ? 0 : (uint16_t)rand(); }
+void jitter_stop(void) {}
 
 /* The run ends when the application waits for input and none is left. */
 void board_sleep(void)

@@ -2,6 +2,8 @@
 #include <assert.h>
 #include <string.h>
 
+#include "core/hash/shake256.h"
+#include "core/keypair.h"
 #include "kernels/aes.h"
 #include "mqavr.h"
 #include "kernels/secrets.h"
@@ -72,6 +74,29 @@ void mqavr_derive(const uint8_t seed[32],
     workspace->sum = 0;
     for (int done = 0; done < MQAVR_SECRET_FLASH_BYTES; done += 3)
         write(context, seed, 3);
+}
+
+void mqavr_shake256_init(shake256 *hash) { hash->position = 0; }
+void mqavr_shake256_finish(shake256 *hash) { (void)hash; }
+
+void mqavr_shake256_absorb(shake256 *hash, const uint8_t *data, size_t length)
+{
+    hash->position += sum(data, length);
+}
+
+void mqavr_shake256_squeeze(shake256 *hash, uint8_t *output, size_t length)
+{
+    memset(output, hash->position, length);
+}
+
+mqavr_status mqavr_write_public_key(const mqavr_secret_key *key, mqavr_key_writer *write,
+                                    void *context, mqavr_sign_workspace *workspace)
+{
+    static const uint8_t row[700];
+
+    workspace->sum = sum(key->seed, sizeof key->seed);
+    return write(context, row, 16) && write(context, row, sizeof row) ? MQAVR_OK
+                                                                      : MQAVR_WRITE_STOPPED;
 }
 
 mqavr_status mqavr_prepare(mqavr_prepared *prepared, const mqavr_secret_key *key,

@@ -31,7 +31,7 @@ static void draw_column_of_p2(nist_state *state, const uint8_t *public_seed, uin
     mqavr_aes_ctr_open(public_seed);
     for (uint8_t i = 0; i < NIST_VINEGAR; i++, entry += ENTRY) {
         mqavr_aes_ctr_seek(NIST_P1_BYTES + ((uint32_t)i * NIST_OIL + column) * ENTRY);
-        mqavr_aes_ctr_madd(entry, &one, 1, GF_ONE, false);
+        mqavr_aes_ctr_madd(entry, &one, 1, GF_ONE);
     }
     mqavr_aes_stream_close();
 }
