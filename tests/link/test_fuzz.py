@@ -79,6 +79,7 @@ def script(rng, plan):
             [(Command.PREPARE_PROVISIONED, rng.randbytes(16) + bytes([rng.random() < 0.5]))],
             [(Command.LOAD_SEED, key)],
             [(Command.BUILD, b""), (Command.SET_RATE, bytes([rng.choice([0, 200])]))],
+            [(Command.SLOT_OPEN, bend(rng, header)[: len(header)].ljust(len(header)))],
             new_key[rng.randrange(2) :],
             [(Command.PROVISION, key + rng.randbytes(16) + bytes([rng.random() < 0.3]))],
             [(Command.DERIVE, bytes([rng.randrange(4)]) + KEY_ID)],

@@ -2,6 +2,9 @@
 #ifndef MQAVR_KEYPAIR_H
 #define MQAVR_KEYPAIR_H
 
+#include <stdbool.h>
+
+#include "mqavr.h"
 #include "schemes/scheme.h"
 
 #ifndef MQAVR_CAN_MAKE_KEYS
