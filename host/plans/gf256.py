@@ -29,8 +29,6 @@ class Gf256Plan(ChecksSignatures):
         self.verify_workspace_bytes = public_map.ram
         self.offers_hardened = not public_map.streamed
         self.offers_compact = isinstance(public_map, LinkedMap | CheckedMap)
-        if isinstance(public_map, LinkedMap) and options.compact:
-            self.verify_workspace_bytes = public_map.compact_ram
 
     @abstractmethod
     def _sizes(self) -> Macros:
@@ -45,7 +43,7 @@ class Gf256Plan(ChecksSignatures):
         shape, beside = (scheme.map_variables, scheme.equations), self.ram_beside_workspace
         if self.options.check_bits:
             return CheckedMap(*shape, self, beside)
-        return dense_map(*shape, self.room, beside)
+        return dense_map(*shape, self, beside)
 
     def parameters(self) -> Macros:
         return {**self._sizes(), **hash_parameters(self.scheme.hash)}

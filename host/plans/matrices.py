@@ -45,9 +45,9 @@ def quadratic_bytes(variables: int, width: int) -> int:
 
 
 def _batches(variables: int) -> list[int]:
-    counts = [0]
+    counts: list[int] = []
     for length in range(variables, 0, -1):
-        if counts[-1] + length > _BATCH_MONOMIALS:
+        if not counts or counts[-1] + length > _BATCH_MONOMIALS:
             counts.append(0)
         counts[-1] += length
     return counts

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mqavr.chips import Chip
+from mqavr.chips import DEFAULT_CHIP, Chip
 from mqavr.field_tables import GF16_PAIRS
 from mqavr.gf import Elements, elements, zeros
 from mqavr.plans import matrices
@@ -11,19 +11,24 @@ from mqavr.plans.check_keys import CheckedMap, ChecksSignatures
 from mqavr.plans.hashes import SHAKE_STATE_BYTES
 from mqavr.plans.options import BuildOptions
 from mqavr.plans.public_map import LinkedMap, PublicMap, dense_map
+from mqavr.plans.room import Room
 from mqavr.schemes import quadratic
 from mqavr.schemes.nist_uov import NistUov
 from mqavr.schemes.nist_uov.reference import PUBLIC_SEED_BYTES
 
 _KEPT_FOR_CODE = 544
 """The serial application with this scheme needs the key region's first two pages."""
-_RAM_BESIDE_NODES = 2900
-"""A stored monomial has a node of two bytes. On 8 KB this leaves room for 72 variables."""
+_MOST_MONOMIALS_ON_A1 = 2646
+"""Devices in use have their keys laid out by this limit, which leaves 72 variables."""
+_SPARE_RAM = 512
+"""Left to the application where the verifier could use it all."""
+_BUCKETS = 31
 
 
 class NistUovPlan(ChecksSignatures):
-    """With a cache, signing stores the last columns of S, and verification the last rows of P1
-    and P2. An expanded public key has no seed to draw from, and is stored or streamed whole."""
+    """With a cache, signing stores the last columns of S and, once it has them all, the last rows
+    of P1; verification stores the last rows of P1 and P2. An expanded public key has no seed to
+    draw from, and is stored or streamed whole."""
 
     folder = "nist_uov"
     offers_prepare = True
@@ -46,9 +51,13 @@ class NistUovPlan(ChecksSignatures):
         uncached = PUBLIC_SEED_BYTES + uov.v * uov.m
         uncached += matrices.linear_bytes(uov.m, uov.bytes_of(uov.v))
         room = max(0, min(self.options.cache, self.room.key_flash - _KEPT_FOR_CODE - uncached))
-        # A cached column needs no oil vector; one column always comes from the stream.
-        self.cached_columns = min(room // (column_bytes - uov.v), uov.m - 1)
-        self.secret_flash_bytes = uncached + self.cached_columns * (column_bytes - uov.v)
+        added_by_column = column_bytes - uov.v  # it needs no oil vector
+        self.cached_columns = min(room // added_by_column, uov.m)
+        self.secret_flash_bytes = uncached + self.cached_columns * added_by_column
+        room -= uov.m * added_by_column
+        fitting = (r for r in range(uov.v + 1) if matrices.quadratic_bytes(r, entry) <= room)
+        self.cached_rows = max(fitting, default=0)
+        self.secret_flash_bytes += matrices.quadratic_bytes(self.cached_rows, entry)
         self.secret_flash_optional = not self.options.cache
         vectors = 2 + uov.bytes_of(uov.v) + entry + 2 * (uov.v + 1)
         self.sign_workspace_bytes = vectors + (uov.v + 1 + uov.m) * entry
@@ -59,14 +68,19 @@ class NistUovPlan(ChecksSignatures):
         if self.options.check_bits:
             return CheckedMap(uov.n, entry, self, beside)
         flash = self.room.key_flash - _KEPT_FOR_CODE - PUBLIC_SEED_BYTES
-        most_monomials = min(
-            min(uov.p3_bytes + self.options.cache, flash) // entry,
-            (self.room.sram - _RAM_BESIDE_NODES) // 2,
-        )
+        most_monomials = min(uov.p3_bytes + self.options.cache, flash) // entry
+        if self.room == Room.of(DEFAULT_CHIP):
+            most_monomials = min(most_monomials, _MOST_MONOMIALS_ON_A1)
         sizes = range(uov.m, uov.n + 1)
         fitting = (size for size in sizes if quadratic.monomial_count(size) <= most_monomials)
         variables = uov.n if self.scheme.expanded else max(fitting, default=uov.m)
-        return dense_map(variables, entry, self.room, beside, other_ram=2 * uov.n)
+        beside += self._bucket_bytes + _SPARE_RAM
+        return dense_map(variables, entry, self, beside, other_ram=2 * uov.n)
+
+    @property
+    def _bucket_bytes(self) -> int:
+        """`nist_sorted_rows` in the firmware."""
+        return _BUCKETS * self._uov.entry_bytes + 8
 
     def _plan_verifying(self) -> None:
         uov = self._uov
@@ -76,8 +90,10 @@ class NistUovPlan(ChecksSignatures):
         self.public_streamed = self.public_map.streamed
         self.verify_workspace_bytes = uov.n + self.public_map.ram
         self.offers_compact = isinstance(self.public_map, LinkedMap | CheckedMap)
-        if isinstance(self.public_map, LinkedMap) and self.options.compact:
-            self.verify_workspace_bytes = uov.n + self.public_map.compact_ram
+        draws_beside_flash = self._seed_bytes > 0 and not self.public_streamed
+        with_buckets = self.verify_ram + self._bucket_bytes <= self.chip.sram
+        self._sorts_rows = draws_beside_flash and with_buckets and not self.options.compact
+        self.verify_workspace_bytes += self._bucket_bytes * self._sorts_rows
 
     def parameters(self) -> Macros:
         uov = self._uov
@@ -86,6 +102,11 @@ class NistUovPlan(ChecksSignatures):
     def choices(self) -> Macros:
         return {
             "NIST_CACHED_COLUMNS": self.cached_columns,
+            "NIST_CACHED_ROWS": self.cached_rows,
+            "NIST_CACHED_ROWS_BYTES": matrices.quadratic_bytes(
+                self.cached_rows, self._uov.entry_bytes
+            ),
+            "NIST_SORTS_ROWS": self._sorts_rows,
             "MQ_OFFERS_DERIVE": self.secret_flash_optional,
             "PUBLIC_MAP_VARIABLES": self.public_map.variables,
             **self.public_map.choices(),
@@ -99,6 +120,9 @@ class NistUovPlan(ChecksSignatures):
         if self.cached_columns:
             cached = uov.s_matrix(secret).transpose(1, 0, 2)[drawn:]
             pieces += [matrices.linear(self._pairs(column)) for column in cached]
+        if rows := self.cached_rows:
+            p1 = uov.public_matrices(public_seed)[0][-rows:, -rows:]
+            pieces.append(matrices.quadratic(self._pairs(quadratic.to_triangle(p1)), rows))
         return DeviceSecret(secret, b"".join([*pieces, matrices.linear(self._pairs(oil))]))
 
     def device_public(self, public: bytes) -> bytes:

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from mqavr.gf import Elements
-from mqavr.plans.base import Macros
+from mqavr.plans.base import Macros, Plan
 from mqavr.plans.room import Room
 from mqavr.schemes import quadratic
 from mqavr.schemes.bit_planes import slice_strip
@@ -16,7 +16,8 @@ _RAM_BESIDE_STREAM = 2242
 """What the serial application keeps from vectors, product tables and one chunk of the stream."""
 _STREAM_STATE_BYTES = 32
 _MOST_COLUMNS = 31
-_LONGEST_STRIP_BYTES = 0xFFFF
+_LARGEST_BATCH = 2200
+"""A batch costs about 11,000 cycles a strip whatever its size, so more RAM would gain little."""
 
 
 class PublicMap(ABC):
@@ -46,9 +47,8 @@ class LinkedStrips:
     """Entries in flash for public_map/linked_sum.h: strips of equations, with whole groups of
     eight bit-sliced."""
 
-    def __init__(self, equations: int, entries: int) -> None:
-        widest = min(_LINKED_STRIP, _LONGEST_STRIP_BYTES // entries)
-        sliced = widest // 8 * 8 or widest
+    def __init__(self, equations: int) -> None:
+        widest, sliced = _LINKED_STRIP, _LINKED_STRIP // 8 * 8
         count = -(-equations // widest)
         width = sliced if equations - (count - 1) * sliced <= widest else widest
         self._widths = [width] * (count - 1) + [equations - (count - 1) * width]
@@ -59,17 +59,28 @@ class LinkedStrips:
 
 
 class LinkedMap(PublicMap):
-    """In flash, with an entry for every monomial."""
+    """In flash, with an entry for every monomial. Each monomial of a batch takes a node of two
+    bytes, and a batch is as large as `free_ram` allows."""
 
-    def __init__(self, variables: int, equations: int) -> None:
+    def __init__(self, variables: int, equations: int, free_ram: int, compact: bool) -> None:
         super().__init__(variables, equations)
         self.size = self.monomials * equations
-        self.ram = equations + 2 * self.monomials + 2
-        self.compact_ram = equations + 9 * _LINKED_STRIP + variables + 1
-        self._strips = LinkedStrips(equations, self.monomials)
+        self._strips = LinkedStrips(equations)
+        vectors = equations + variables + 1
+        whole = equations + 2 * self.monomials + 2  # the last nodes take the point's place
+        if self.monomials <= _LARGEST_BATCH and whole <= free_ram:
+            self._batch, self.ram = self.monomials, whole
+        else:
+            self._batch = max(variables, min(_LARGEST_BATCH, (free_ram - vectors) // 2))
+            self.ram = vectors + 2 * self._batch
+        if compact:
+            self.ram = vectors + 9 * _LINKED_STRIP
 
     def lay_out(self, entries: Elements) -> bytes:
         return self._strips.lay_out(entries)
+
+    def choices(self) -> Macros:
+        return {**super().choices(), "PUBLIC_MAP_BATCH": self._batch}
 
 
 class StreamedMap(PublicMap):
@@ -104,12 +115,14 @@ class StreamedMap(PublicMap):
 
 
 def dense_map(
-    variables: int, equations: int, room: Room, ram_beside: int, other_ram: int = 0
+    variables: int, equations: int, plan: Plan, ram_beside: int, other_ram: int = 0
 ) -> PublicMap:
-    """In flash if the key fits there and its lists fit the RAM, and else streamed.
+    """In flash if the key fits there, and else streamed.
 
     `ram_beside` is all that the verifier needs besides the map. `other_ram` is its part that
     shortens a stream's groups, and so belongs to the layout."""
-    stored = LinkedMap(variables, equations)
-    fits = stored.size <= room.key_flash and stored.ram + ram_beside <= room.sram
-    return stored if fits else StreamedMap(variables, equations, room, other_ram)
+    free = plan.chip.sram - ram_beside - plan.message_bytes * plan.options.hardened
+    stored = LinkedMap(variables, equations, free, plan.options.compact)
+    if stored.size <= plan.room.key_flash:
+        return stored
+    return StreamedMap(variables, equations, plan.room, other_ram)

@@ -20,7 +20,7 @@ class MostlyBitsMap(PublicMap):
         self._structure = structure
         self._lanes = -(-structure.oil // 8)
         self._solved = quadratic.monomial_count(structure.oil)
-        self._strips = LinkedStrips(structure.oil, self._solved)
+        self._strips = LinkedStrips(structure.oil)
         self.size = self._solved * structure.oil + (self.monomials - self._solved) * self._lanes
         buckets = 256 * (self._lanes + 1)
         self.ram = 8 * self._lanes + 2 * self._solved + 2 * self.variables + 1 + buckets

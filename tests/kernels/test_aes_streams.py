@@ -20,11 +20,18 @@ KERNELS = [
     ),
     *("mqavr_aes_ofb_start", "mqavr_aes_ofb_read", "mqavr_aes_ofb_madd"),
     *("mqavr_aes_ctr_start", "mqavr_aes_ctr_madd", "mqavr_aes_ctr_madd_pair"),
+    "mqavr_aes_ctr_spread",
 ]
 
 
-def streams(portable, width=45):
-    return bench(KERNELS, portable, {"AES_CTR_WIDTH": width}, ["core/aes_stream.c"])
+back_ends = pytest.mark.parametrize(
+    ("portable", "unit"), [(False, 1), (False, 0), (True, 1)], ids=["unit", "software", "portable"]
+)
+
+
+def streams(portable, width=45, unit=1):
+    defines = {"AES_CTR_WIDTH": width, "MQAVR_AES_UNIT": unit}
+    return bench(KERNELS, portable, defines, ["core/aes_stream.c"])
 
 
 def encrypt(key, mode, data):
@@ -48,15 +55,15 @@ def test_cbc_mac_and_davies_meyer(portable, count, dice):
         assert chip.simulator.read_aes() == (bytes(16), bytes(16))
 
 
-@both_twins
-def test_a_seeds_stream_resumes_wherever_a_call_ends(portable, dice):
+@back_ends
+def test_a_seeds_stream_resumes_wherever_a_call_ends(portable, unit, dice):
     seed = dice.bytes(32)
     stream = iter(seeds.coefficients(seed, 1, 20_000))
 
     def take(count):
         return np.fromiter(stream, np.uint8, count)
 
-    with streams(portable) as chip:
+    with streams(portable, unit=unit) as chip:
         chip.call("mqavr_aes_ofb_open", chip.place(seed), 1)
         for count, width, growth in [(1, 1, 0), (3, 16, 0), (28, 21, 0), (9, 1, 1), (9, 9, -1)] * 5:
             chip.release()
@@ -78,18 +85,19 @@ def test_a_seeds_stream_resumes_wherever_a_call_ends(portable, dice):
         assert not chip.get(chip.simulator.symbol("mqavr_aes_stream"), 32).any()
 
 
-@both_twins
-@pytest.mark.parametrize("width", [32, 45])
-@pytest.mark.parametrize("offset", [0, 7, 16 * 65536 - 100])
-def test_the_counter_stream(portable, width, offset, dice):
-    key = dice.bytes(16)
-    stream = iter(encrypt(key, modes.CTR(bytes(16)), bytes(offset + 50_000))[offset:])
+@back_ends
+@pytest.mark.parametrize("width", [32, 45, pytest.param(72, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("near", [0, 100, 16 * 65536 - 100])
+def test_the_counter_stream(portable, unit, width, near, dice):
+    key, offset = dice.bytes(16), near // width * width
+    stream = iter(encrypt(key, modes.CTR(bytes(16)), bytes(offset + 60_000))[offset:])
 
     def take(count):
         return np.fromiter(stream, np.uint8, count * width).reshape(count, width)
 
-    with streams(portable, width) as chip:
-        chip.simulator.write_sram(chip.spare + 256, CODE_OF_VALUE.tobytes())
+    with streams(portable, width, unit) as chip:
+        table = chip.spare + 256
+        chip.simulator.write_sram(table, CODE_OF_VALUE.tobytes())
         chip.call("mqavr_aes_ctr_open", chip.place(key))
         chip.call("mqavr_aes_ctr_seek", Far(offset))
         for count in [1, 2, 3, 5, 16, 11] * 3:
@@ -98,10 +106,14 @@ def test_the_counter_stream(portable, width, offset, dice):
             codes, total = chip.put_codes(vector), chip.put(sums)
             scalar, code = vector[0], int(CODE_OF_VALUE[vector[0]])
 
-            chip.call("mqavr_aes_ctr_madd", total, codes, count, code, False)
+            chip.call("mqavr_aes_ctr_madd", total, codes, count, code)
             sums[0] ^= GF256.matmul(GF256.products[scalar, vector], take(count))
-            chip.call("mqavr_aes_ctr_madd", total, 0, count, code, True)
+            other = draw(dice, width)
+            chip.simulator.write_sram(table, GF256.products[scalar].tobytes())
+            chip.call("mqavr_aes_ctr_spread", total, codes, count, chip.put_codes(other))
             sums[:count] ^= GF256.products[scalar, take(count)]
+            sums[:count] ^= GF256.products[vector[:, None], other]
+            chip.simulator.write_sram(table, CODE_OF_VALUE.tobytes())
 
             chip.call("mqavr_aes_ctr_madd_pair", total, codes, count, total + count * width)
             factors = GF256.products[max(scalar, 1), np.maximum(vector, 1)]

@@ -1,69 +1,66 @@
-/* Multiply-accumulate over the key stream in counter mode, on entries of AES_CTR_WIDTH bytes.
+/* Products with the key stream in counter mode, on entries of AES_CTR_WIDTH bytes, 16 or more.
  *
- * A block lives in r2-r17 and is worked on while the unit makes the next. Entries and blocks do
- * not line up, so every step may end an entry. The including file defines:
- *   ADD_PRODUCT register    adds it to the sums; may use ZL
+ * A block lives in r2-r17 and is worked on while the unit makes the next. Its bytes are first
+ * looked up in SCRATCH_STREAM_TABLE. Entries and blocks need not line up, so an entry may end after
+ * any GRAIN bytes. The including file defines:
+ *   ADD_BYTE register       adds what the table gave to the sums; may use ZL
  *   SELECT_PAGE             sets ZH for the current entry
  *   BEGIN_ENTRY, END_ENTRY  may use Z */
-#include "aes_unit/aes.inc"
+#include "aes_unit/aes_ctr_block.inc"
 #include "gf/gf.inc"
 
+/* The greatest power of two that divides both an entry and a block. */
+#define GRAIN ((AES_CTR_WIDTH | 16) & -(AES_CTR_WIDTH | 16))
+
 #define counter_top r0
-#define left r18     /* bytes of this entry */
+#define left r18     /* grains of this entry */
 #define count r19    /* entries */
 #define scalar r20
-#define row_scalar r21
 #define codes r22
 #define counter r24
 
-/* Writes the counter block, whose last byte starts the unit, and counts on. */
-.macro CTR_START_BLOCK
-    .rept 13
-    st Z, zero
-    .endr
-    st Z, counter_top
-    st Z, r25
-    st Z, counter
-    adiw counter, 1
-    adc counter_top, zero
-.endm
-
-.macro CTR_LOAD_COUNTER
-    lds counter, mqavr_aes_stream + STREAM_COUNTER
-    lds r25, mqavr_aes_stream + STREAM_COUNTER + 1
-    lds counter_top, mqavr_aes_stream + STREAM_COUNTER + 2
-.endm
-
-.macro CTR_STORE_COUNTER
-    sts mqavr_aes_stream + STREAM_COUNTER, counter
-    sts mqavr_aes_stream + STREAM_COUNTER + 1, r25
-    sts mqavr_aes_stream + STREAM_COUNTER + 2, counter_top
-.endm
-
-.macro TO_CODE byte
+.macro LOOK_UP byte
     mov ZL, \byte
     ld \byte, Z
 .endm
 
-/* 10 cycles and ADD_PRODUCT. A zero stays zero by a skip, which takes as long as the move that
- * it skips; the stream is public in any case. */
-.macro STEP code
+/* code = the value of code * scalar, where the scalar is not zero. For a zero code the sum is
+ * skipped, which takes as long as making it; the stream is public in any case. The carry must be
+ * clear, and stays so. 6 cycles. */
+.macro STREAM_PRODUCT code
     mov ZL, \code
-    FOLD ZL, scalar
-    ld ZL, Z
-    cpse \code, zero
-    mov \code, ZL
-    ADD_PRODUCT \code
+    cpse ZL, zero
+    add ZL, scalar
+    adc ZL, zero
+    ld \code, Z
+.endm
+
+.macro STEP byte
+    ADD_BYTE \byte
+    .if (\byte - 1) % GRAIN == 0
     dec left
     brne 1f
     rcall .Lentry_done
 1:
+    .endif
 .endm
 
-/* Takes count, row_scalar, codes and the sums' pointers; returns from the kernel. */
-.macro CTR_MADD
-    AES_POINT_Z mqavr_aes_stream + STREAM_BLOCK
+.macro NEXT_BLOCK
+#if MQAVR_AES_UNIT
+    AES_POINT_Z mqavr_aes_stream + STREAM_KEY
     EACH 2, 16, ld, Z+
+    push left
+    CTR_EXCHANGE counter, r25, counter_top, left
+    pop left
+#else
+    call mqavr_aes_soft_ctr_block
+#endif
+    adiw counter, 1
+    adc counter_top, zero
+.endm
+
+/* Takes count, codes and the sums' pointers; returns from the kernel. */
+.macro CTR_MADD
     lds r25, mqavr_aes_stream + STREAM_AVAILABLE
     ldi r24, AES_CTR_WIDTH
     mul count, r24
@@ -72,36 +69,47 @@
     andi r24, 15
     sts mqavr_aes_stream + STREAM_AVAILABLE, r24
 
-    /* Resume inside the block, by a return so that Z stays free. */
-    ldi r24, (.Lrefill - .Lblock) / 32
+    /* Work resumes inside the block, by a return so that Z stays free; T says that this is still to
+     * come. `left` is 1 to 16 bytes less one, or negative if the block is yet to be drawn. */
+    mov left, r25
+    dec left
+    mov r25, left
+    andi r25, 15
+    inc r25
+    .irp grain, 2, 4, 8, 16
+    .if GRAIN >= \grain
+    lsr r25
+    .endif
+    .endr
+    ldi r24, (.Lrefill - .Lblock) * GRAIN / 32
     mul r24, r25
     PUSH_ADDRESS_BEFORE .Lrefill, r0, r1, r24
     clr zero
     CTR_LOAD_COUNTER
-    rjmp .Lbegin_entry
+    set
+    sbrc left, 7
+    rjmp .Lrefill
+    AES_POINT_Z mqavr_aes_stream + STREAM_BLOCK
+    EACH 2, 16, ld, Z+
+    rjmp .Llook_up
+
+    /* The last entry ends in a block that the next call goes on with, perhaps under another table. */
+.Lkeep_block:
+    AES_POINT_Z mqavr_aes_stream + STREAM_BLOCK
+    EACH 2, 16, STORE, Z+
+    rjmp .Llook_up
 
 .Lblock:
     EACH 2, 16, STEP
 .Lrefill:
-#if MQAVR_AES_UNIT
-    AES_POINT_Z mqavr_aes_stream + STREAM_KEY
-    EACH 2, 16, ld, Z+
-    push left
-    AES_POINT_Z AES_STATUS
-    AES_WAIT left
-    ldi ZL, lo8(AES_KEY)
-    EACH 2, 16, STORE, Z
-    ldi ZL, lo8(AES_STATE)
-    EACH 2, 16, ld, Z
-    CTR_START_BLOCK
-    pop left
-#else
-    call mqavr_aes_soft_ctr_block
-    adiw counter, 1
-    adc counter_top, zero
-#endif
-    ldi ZH, hi8(SCRATCH_STREAM_CODES)
-    EACH 2, 16, TO_CODE
+    NEXT_BLOCK
+    cpi count, 1
+    brne .Llook_up
+    rjmp .Lkeep_block
+.Llook_up:
+    ldi ZH, hi8(SCRATCH_STREAM_TABLE)
+    EACH 2, 16, LOOK_UP
+    brts .Lfirst_entry
     SELECT_PAGE
     rjmp .Lblock
 
@@ -109,17 +117,16 @@
     dec count
     breq .Lall_done
     END_ENTRY
-.Lbegin_entry:
+.Lfirst_entry:
+    clt
     BEGIN_ENTRY
-    ldi left, AES_CTR_WIDTH
+    ldi left, AES_CTR_WIDTH / GRAIN
     SELECT_PAGE
     ret
 
 .Lall_done:
     DROP_RETURN_ADDRESS left
     CTR_STORE_COUNTER
-    AES_POINT_Z mqavr_aes_stream + STREAM_BLOCK
-    EACH 2, 16, STORE, Z+
     RESTORE_REGISTERS
     ret
 .endm

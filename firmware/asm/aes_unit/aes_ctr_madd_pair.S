@@ -2,10 +2,13 @@
  *     uint8_t count r20, uint8_t *row r19:18)
  *
  * A product that a zero must suppress goes to the second half of `row` instead: the address
- * depends on the secret, the time does not. count: 1 to 255. Stack: 21. 21 cycles a byte. */
+ * depends on the secret, the time does not. count: 1 to 255. Stack: 22. 20 cycles a byte. */
 #include "aes_unit/aes_ctr.inc"
 
-.macro ADD_PRODUCT product
+#define row_scalar r21
+
+.macro ADD_BYTE product
+    STREAM_PRODUCT \product
     ld ZL, Y
     eor ZL, \product
     st Y+, ZL
@@ -16,6 +19,7 @@
 
 .macro SELECT_PAGE
     ldi ZH, hi8(mqavr_gf_exp)
+    clc
 .endm
 
 /* FOLD takes a zero code for a one. */

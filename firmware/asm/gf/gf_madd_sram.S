@@ -1,7 +1,7 @@
 /* void mqavr_gf_madd_sram(uint8_t *sum r25:24, const uint8_t *codes r23:22, uint8_t count r20,
  *                  const uint8_t *matrix r19:18)
  *
- * count: 1 to 254. GF_MADD_SRAM_WIDTH: at most 64. Stack: 26. 7 cycles a coefficient. */
+ * count: 1 to 254. GF_MADD_SRAM_WIDTH: at most 255. Stack: 26. 7 cycles a coefficient. */
 #include "gf/gf_madd.inc"
 
 .macro FETCH
@@ -14,7 +14,10 @@
 .endm
 
 .macro NEXT_ROW width
-    .if \width < GF_MADD_SRAM_WIDTH
+    .if GF_MADD_SRAM_WIDTH - \width > 63
+    subi ZL, lo8(\width - GF_MADD_SRAM_WIDTH)
+    sbci ZH, hi8(\width - GF_MADD_SRAM_WIDTH)
+    .elseif \width < GF_MADD_SRAM_WIDTH
     adiw ZL, GF_MADD_SRAM_WIDTH - \width
     .endif
 .endm

@@ -3,16 +3,27 @@
  *                                 uint32_t strip r17:14)
  *
  * The width, at most 22, must be in GF_SUM_WIDTHS. The strip is at most 64 KB long; crossing a
- * 64 KB boundary costs 17 cycles more an entry. Stack: 20 + width. 4 cycles a coefficient, 17 an
+ * 64 KB boundary costs 8 cycles more an entry, or 17 above a width of 18. Stack: 20 + width. 4 cycles a coefficient, 17 an
  * entry (20 for an odd width), and about 45 for each of the 255 lists.
  *
  * Horner's rule runs through the lists. x has order 51, so it takes five rounds, joined by a
- * multiplication by 3. */
+ * multiplication by 3.
+ *
+ * With GF_SUM_BESIDE_STREAM, the sorter of aes_stream.h gets a turn after each entry and each list,
+ * for as long as its stream lasts. All this work then falls into the time that the AES unit runs. */
 #include "gf/planes.inc"
 
 #define code r24
 #define factor r25 /* from a node's address to its entry's */
 #define base r28
+
+/* Narrow strips leave registers for their address: three bytes and a zero. */
+#define WIDEST_WITH_ADDRESS 18
+#define address r20
+
+#ifndef GF_SUM_BESIDE_STREAM
+#define GF_SUM_BESIDE_STREAM 0
+#endif
 
 /* List 0 is never used, so its head has room for the address. */
 #define STRIP_LOW (SCRATCH_LIST_HEADS)
@@ -67,6 +78,51 @@
     .endif
 .endm
 
+.macro LOCATE_ENTRY width
+    SCALE_NODE \width
+    add ZL, base
+    adc ZH, r29
+.endm
+
+/* An entry whose lower 16 bits lie below those of the strip is in the next bank. */
+.macro CHOOSE_BANK width
+    .if \width <= WIDEST_WITH_ADDRESS
+    cp ZL, address
+    cpc ZH, r21
+    mov r0, r22
+    adc r0, r23
+    .else
+    lds r0, STRIP_LOW
+    cp ZL, r0
+    lds r0, STRIP_HIGH
+    cpc ZH, r0
+    lds r0, strip_bank
+    eor r1, r1
+    adc r0, r1
+    .endif
+    SET_FLASH_BANK r0
+.endm
+
+.macro GIVE_TURN
+#if GF_SUM_BESIDE_STREAM
+    brtc 1f
+    call mqavr_aes_ctr_sort_publicinputs
+1:
+#endif
+.endm
+
+/* BRNE reaches back 64 words, which the widest strips exceed beside a stream. */
+.macro LOOP_IF_NOT_ZERO register, label, width
+    tst \register
+    .if GF_SUM_BESIDE_STREAM && \width > 16
+    breq 1f
+    rjmp \label
+1:
+    .else
+    brne \label
+    .endif
+.endm
+
 .macro ADD_GROUP group, groups
     ldi ZH, 8
 1:  UNSLICE ZL, (2 + \group), \groups
@@ -81,26 +137,29 @@
     SCALE_NODE \width
     sub base, ZL
     sbc r29, ZH
+    .if \width <= WIDEST_WITH_ADDRESS
+    movw address, r14
+    mov r22, r16
+    clr r23
+    .endif
     EACH 2, \width, clr
     ldi code, 255 + 5 - CODE_OF_X
     rjmp .Llist\width
 
+#if GF_SUM_BESIDE_STREAM
+.Lentry\width:
+    GIVE_TURN
+    LOCATE_ENTRY \width
+    CHOOSE_BANK \width
+#else
 .Lchoose_bank\width:
-    lds r0, STRIP_LOW
-    cp ZL, r0
-    lds r0, STRIP_HIGH
-    cpc ZH, r0
-    lds r0, strip_bank
-    eor r1, r1
-    adc r0, r1
-    SET_FLASH_BANK r0
+    CHOOSE_BANK \width
     rjmp .Lread\width
 
 .Lentry\width:
-    SCALE_NODE \width
-    add ZL, base
-    adc ZH, r29
+    LOCATE_ENTRY \width
     brts .Lchoose_bank\width
+#endif
 .Lread\width:
     EACH 2, \width - 1, ADD_COEFFICIENT
     READ_FLASH r0, Z /* no increment, which might carry into RAMPZ */
@@ -108,12 +167,12 @@
     ld r0, X+
     ld XH, X
     mov XL, r0
-    tst XH
-    brne .Lentry\width
+    LOOP_IF_NOT_ZERO XH, .Lentry\width, \width
 .Llist_done\width:
     cpi code, 6
     brlo .Lround_done\width
 .Lnext_list\width:
+    GIVE_TURN
     TIMES_X \width
     subi code, CODE_OF_X + 1
     sbci code, -1
@@ -158,6 +217,9 @@ BEGIN_KERNEL mqavr_gf_sum_linked_publicinputs
     movw base, r14
     movw XL, r20
 
+#if GF_SUM_BESIDE_STREAM
+    set
+#else
     /* T = the strip's last byte lies in the next bank. */
     mul r18, r22
     movw ZL, r0
@@ -168,6 +230,7 @@ BEGIN_KERNEL mqavr_gf_sum_linked_publicinputs
     adc ZH, r15
     rol r0
     bst r0, 0
+#endif
 
     EACH_WIDTH GF_SUM_WIDTHS, DISPATCH
     EACH_WIDTH GF_SUM_WIDTHS, STRIP

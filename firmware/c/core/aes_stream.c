@@ -29,21 +29,19 @@ void mqavr_aes_ctr_open(const uint8_t key[16])
     mqavr_aes_ctr_start();
 }
 
-void mqavr_aes_ctr_seek(uint32_t offset)
+void mqavr_aes_ctr_set_counter(uint32_t offset)
 {
     uint32_t counter = offset / AES_BLOCK_BYTES;
 
-    mqavr_aes_stream_stop();
-    mqavr_aes_stream.available = -(uint8_t)offset & (AES_BLOCK_BYTES - 1);
-    if (mqavr_aes_stream.available) {
-        uint8_t input[AES_BLOCK_BYTES] = {[13] = counter >> 16, counter >> 8, counter};
-
-        mqavr_wipe(mqavr_aes_stream.block, AES_BLOCK_BYTES);
-        mqavr_aes_cbc_mac(mqavr_aes_stream.block, mqavr_aes_stream.key, input, 1);
-        for (uint8_t i = 0; i < AES_BLOCK_BYTES; i++)
-            mqavr_aes_stream.block[i] = SCRATCH_STREAM_CODES[mqavr_aes_stream.block[i]];
-        counter++;
-    }
     memcpy(mqavr_aes_stream.counter, &counter, sizeof mqavr_aes_stream.counter);
+}
+
+void mqavr_aes_ctr_seek(uint32_t offset)
+{
+    mqavr_aes_ctr_set_counter(offset);
+    mqavr_aes_stream.available = -(int8_t)(offset % AES_BLOCK_BYTES);
+#if MQAVR_AES_UNIT
+    mqavr_aes_stream_stop();
     mqavr_aes_ctr_start();
+#endif
 }

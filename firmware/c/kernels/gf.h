@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include "kernels/params.h"
+#include "kernels/params.h"
 #include "kernels/scratch.h"
 
 #define GF_ONE 255 /* as a code */
@@ -56,6 +57,10 @@ void mqavr_gf_to_codes(uint8_t *codes, const uint8_t *values, uint8_t count);
 /* monomials[i] = scalar * codes[i], as codes. Returns the value of their sum. */
 uint8_t mqavr_gf_monomials(uint8_t *monomials, const uint8_t *codes, uint8_t count, uint8_t scalar);
 
+/* codes[i] = scalar * the code in flash at first + i * stride. The scalar is not zero. */
+void mqavr_gf_take_column(uint8_t *codes, uint8_t count, uint8_t scalar, uint32_t first,
+                          uint8_t stride);
+
 /* codes[i] *= factors[i], as codes. Returns the value of their sum. */
 uint8_t mqavr_gf_multiply_codes(uint8_t *codes, const uint8_t *factors, uint8_t count);
 
@@ -78,6 +83,16 @@ void mqavr_gf_gather_products(uint8_t *terms, const uint8_t *indices, const uint
 void mqavr_gf_madd_flash(uint8_t *sum, uint16_t width, const uint8_t *codes, uint8_t count,
                   uint32_t *cursor);
 void mqavr_gf_madd_sram(uint8_t *sum, const uint8_t *codes, uint8_t count, const uint8_t *matrix);
+
+/* table[c] = the value of scalar * A, for each code c of a third of A, as the zero-free form holds
+ * them. The table is a page. */
+void mqavr_gf_zero_free_table(uint8_t *table, uint8_t scalar);
+
+/* For each of `matrices` matrices in flash, GF_MADD_TABLES_STRIDE bytes apart: takes `count` rows of
+ * one strip from `rows` on, looks row i up in page i of the aligned `tables`, and adds what it finds
+ * to `width` sums. Each matrix has its own sums, GF_MADD_TABLES_SUMS bytes after the last one's. */
+void mqavr_gf_madd_flash_tables(uint8_t *sums, uint8_t width, const uint8_t *tables, uint8_t count,
+                                uint32_t rows, uint8_t matrices);
 
 /* Turns `count` (1 to 254) rows of values into the zero-free form, in place, adding one row. */
 void mqavr_gf_make_zero_free(uint8_t *matrix, uint8_t width, uint8_t count);

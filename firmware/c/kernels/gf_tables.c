@@ -1,7 +1,32 @@
 /* The field tables that gf.h describes. The linker drops those that an image does not use. */
 #include "kernels/gf.h"
+#include "mqavr_params.h"
 
 #define PAGE_ALIGNED __attribute__((aligned(256)))
+
+#if GF_FILLS_TABLE
+
+/* Where flash is short, the start-up code computes the table below instead of copying 1 KB. It runs
+ * through the sections .init0 to .init9 in turn, and has cleared the static data in .init4. */
+uint8_t mqavr_gf_exp[1024] PAGE_ALIGNED;
+
+static __attribute__((used, naked, section(".init5"))) void fill_table(void)
+{
+    __asm__ volatile("    ldi r26, lo8(mqavr_gf_exp + 1)\n"
+                     "    ldi r27, hi8(mqavr_gf_exp + 1)\n"
+                     "    ldi r24, 1\n"
+                     "1:  mov r25, r24\n" /* 3 v = x v + v */
+                     "    lsl r25\n"
+                     "    eor r24, r25\n"
+                     "    ldi r25, 0x1B\n"
+                     "    brcc 2f\n"
+                     "    eor r24, r25\n"
+                     "2:  st X+, r24\n"
+                     "    cpi r27, hi8(mqavr_gf_exp + 512)\n"
+                     "    brne 1b\n");
+}
+
+#else
 
 /* 0, then the powers 3^1 to 3^511. The two scratch pages follow, as zeros. */
 uint8_t mqavr_gf_exp[1024] PAGE_ALIGNED = {
@@ -38,6 +63,8 @@ uint8_t mqavr_gf_exp[1024] PAGE_ALIGNED = {
     0x36, 0x5A, 0xEE, 0x29, 0x7B, 0x8D, 0x8C, 0x8F, 0x8A, 0x85, 0x94, 0xA7, 0xF2, 0x0D, 0x17, 0x39,
     0x4B, 0xDD, 0x7C, 0x84, 0x97, 0xA2, 0xFD, 0x1C, 0x24, 0x6C, 0xB4, 0xC7, 0x52, 0xF6, 0x01, 0x03,
 };
+
+#endif
 
 const uint8_t mqavr_gf_code_of[256] PROGMEM PAGE_ALIGNED = {
     0x00, 0xFF, 0x19, 0x01, 0x32, 0x02, 0x1A, 0xC6, 0x4B, 0xC7, 0x1B, 0x68, 0x33, 0xEE, 0xDF, 0x03,

@@ -50,6 +50,6 @@ mqavr_status mqavr_public_map_add(public_map *map, mqavr_flash_address key,
     sort_rows(map->point, work, buckets, key + (uint32_t)PUBLIC_MAP_LINKED_ENTRIES * PUBLIC_MAP_EQUATIONS);
     for (uint8_t lane = 0; lane < GF_BUCKET_LANES; lane++)
         mqavr_gf_fold_buckets(map->sum + 8 * lane, buckets + 256 * lane);
-    add_linked(map->sum, work->nodes, PUBLIC_MAP_LINKED_ENTRIES, key);
+    add_linked(map->sum, work->nodes, 0, PUBLIC_MAP_LINKED_ENTRIES, key);
     return MQAVR_OK;
 }

@@ -5,7 +5,7 @@
 
 #include "kernels/params.h"
 
-#define PUBLIC_MAP_MONOMIALS TRIANGLE(PUBLIC_MAP_VARIABLES)
+#define PUBLIC_MAP_MONOMIALS TRIANGLE(PUBLIC_MAP_VARIABLES + 0L)
 
 /* What the scheme keeps beside the map while it verifies. */
 #ifndef PUBLIC_MAP_OTHER_RAM
@@ -25,12 +25,10 @@
 /* The compact verifier multiplies without tables, and so takes values where the others take codes. */
 #define PUBLIC_MAP_TAKES_VALUES (MQAVR_COMPACT && !MQAVR_CHECK_BITS)
 
-/* A key in flash needs two bytes of RAM for each monomial, and the program about 2 KB. */
 #ifndef MQAVR_KEY_STREAMED
 #if MQAVR_CHECK_BITS
 #define MQAVR_KEY_STREAMED 0
-#elif PUBLIC_MAP_MONOMIALS * PUBLIC_MAP_EQUATIONS > MQAVR_KEY_FLASH_BYTES || \
-    2 * PUBLIC_MAP_MONOMIALS + PUBLIC_MAP_OTHER_RAM + 2048 > MQAVR_SRAM_BYTES
+#elif PUBLIC_MAP_MONOMIALS * PUBLIC_MAP_EQUATIONS > MQAVR_KEY_FLASH_BYTES
 #define MQAVR_KEY_STREAMED 1
 #else
 #define MQAVR_KEY_STREAMED 0
@@ -71,10 +69,24 @@
 #define PUBLIC_MAP_LINKED_ENTRIES PUBLIC_MAP_MONOMIALS
 #include "core/public_map/strips.h"
 
+/* The monomials that have a node of two bytes at one time: at least a row, and at most 64 KB of a
+ * strip. */
+#ifndef PUBLIC_MAP_BATCH
+#if MQAVR_SRAM_BYTES < 8192
+#define PUBLIC_MAP_BATCH PUBLIC_MAP_VARIABLES
+#elif PUBLIC_MAP_MONOMIALS > 2200
+#define PUBLIC_MAP_BATCH 1200
+#else
+#define PUBLIC_MAP_BATCH PUBLIC_MAP_MONOMIALS
+#endif
+#endif
+
 #define PUBLIC_MAP_SUM_BYTES PUBLIC_MAP_EQUATIONS
 #if MQAVR_COMPACT /* an entry and eight sums */
 #define PUBLIC_MAP_SCRATCH_BYTES \
     (9 * (PUBLIC_MAP_WIDTH > PUBLIC_MAP_LAST_WIDTH ? PUBLIC_MAP_WIDTH : PUBLIC_MAP_LAST_WIDTH))
+#elif PUBLIC_MAP_BATCH < PUBLIC_MAP_MONOMIALS
+#define PUBLIC_MAP_SCRATCH_BYTES (2 * PUBLIC_MAP_BATCH)
 #else /* the nodes, the last of which run on into the point */
 #define PUBLIC_MAP_SCRATCH_BYTES (2 * PUBLIC_MAP_MONOMIALS - (PUBLIC_MAP_VARIABLES - 1))
 #endif
@@ -85,7 +97,7 @@
 #if MQAVR_CHECK_BITS
 #define PUBLIC_MAP_BYTES CHECK_KEY_BYTES(MQAVR_CHECK_BITS)
 #else
-#define PUBLIC_MAP_BYTES (TRIANGLE(PUBLIC_MAP_VARIABLES + 0L) * PUBLIC_MAP_SUM_BYTES)
+#define PUBLIC_MAP_BYTES (PUBLIC_MAP_MONOMIALS * PUBLIC_MAP_SUM_BYTES)
 #endif
 
 #endif

@@ -1,13 +1,9 @@
 /* The strips of equations in which PUBLIC_MAP_LINKED_ENTRIES entries lie in flash. A strip is at
- * most 22 wide and 64 KB long. Whole groups of eight are faster, where they need no more strips. */
+ * most 22 wide. Whole groups of eight are faster, where they need no more strips. */
 #ifndef MQAVR_PUBLIC_MAP_STRIPS_H
 #define MQAVR_PUBLIC_MAP_STRIPS_H
 
-#if 0xFFFF / PUBLIC_MAP_LINKED_ENTRIES < 22
-#define PUBLIC_MAP_WIDEST (0xFFFF / PUBLIC_MAP_LINKED_ENTRIES)
-#else
 #define PUBLIC_MAP_WIDEST 22
-#endif
 #define PUBLIC_MAP_STRIPS DIVIDE_UP(PUBLIC_MAP_EQUATIONS, PUBLIC_MAP_WIDEST)
 #define PUBLIC_MAP_REST(width) (PUBLIC_MAP_EQUATIONS - (PUBLIC_MAP_STRIPS - 1) * (width))
 

@@ -9,7 +9,7 @@ void mqavr_aes_ctr_madd_pair(uint8_t *columns, const uint8_t *codes, uint8_t cou
         uint8_t factor = gf_multiply(codes[0] | ~to_column, codes[entry] | ~to_row);
 
         for (uint8_t i = 0; i < AES_CTR_WIDTH; i++) {
-            uint8_t product = product_value(factor, next_ctr_code());
+            uint8_t product = product_value(factor, next_from_table());
 
             *columns++ ^= product & to_column;
             row[i] ^= product & to_row;

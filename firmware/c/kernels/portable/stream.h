@@ -19,21 +19,28 @@ static inline uint8_t next_ofb_byte(void)
     return mqavr_aes_stream.block[AES_BLOCK_BYTES - mqavr_aes_stream.available--];
 }
 
-static inline uint8_t next_ctr_code(void)
+/* Encrypts the counter, and counts on. */
+static inline void next_ctr_block(uint8_t block[AES_BLOCK_BYTES])
 {
-    if (mqavr_aes_stream.available == 0) {
-        uint8_t *counter = mqavr_aes_stream.counter;
-        uint8_t input[AES_BLOCK_BYTES] = {[13] = counter[2], counter[1], counter[0]};
+    uint8_t *counter = mqavr_aes_stream.counter;
+    uint8_t input[AES_BLOCK_BYTES] = {[13] = counter[2], counter[1], counter[0]};
 
-        if (++counter[0] == 0 && ++counter[1] == 0)
-            counter[2]++;
-        memset(mqavr_aes_stream.block, 0, AES_BLOCK_BYTES);
-        mqavr_aes_cbc_mac(mqavr_aes_stream.block, mqavr_aes_stream.key, input, 1);
-        for (uint8_t i = 0; i < AES_BLOCK_BYTES; i++)
-            mqavr_aes_stream.block[i] = SCRATCH_STREAM_CODES[mqavr_aes_stream.block[i]];
-        mqavr_aes_stream.available = AES_BLOCK_BYTES;
+    if (++counter[0] == 0 && ++counter[1] == 0)
+        counter[2]++;
+    memset(block, 0, AES_BLOCK_BYTES);
+    mqavr_aes_cbc_mac(block, mqavr_aes_stream.key, input, 1);
+}
+
+/* What SCRATCH_STREAM_TABLE gives for the next byte. */
+static inline uint8_t next_from_table(void)
+{
+    if (mqavr_aes_stream.available <= 0) {
+        next_ctr_block(mqavr_aes_stream.block);
+        mqavr_aes_stream.available += AES_BLOCK_BYTES;
     }
-    return mqavr_aes_stream.block[AES_BLOCK_BYTES - mqavr_aes_stream.available--];
+    uint8_t byte = mqavr_aes_stream.block[AES_BLOCK_BYTES - mqavr_aes_stream.available--];
+
+    return SCRATCH_STREAM_TABLE[byte];
 }
 
 #endif

@@ -63,11 +63,16 @@ void mqavr_nist_load_codes(void)
     uint8_t byte = 0;
 
     do
-        SCRATCH_STREAM_CODES[byte] = gf_code(to_pair(byte));
+        SCRATCH_STREAM_TABLE[byte] = gf_code(to_pair(byte));
     while (++byte);
 }
 
 #else
+
+static uint8_t to_pair(uint8_t byte)
+{
+    return byte;
+}
 
 void mqavr_nist_scalars(uint8_t *codes, const uint8_t *bytes, uint8_t count)
 {
@@ -100,7 +105,17 @@ void mqavr_nist_join(uint8_t *bytes, const uint8_t *values, uint8_t count)
 
 void mqavr_nist_load_codes(void)
 {
-    memcpy_P(SCRATCH_STREAM_CODES, mqavr_gf_code_of, 256);
+    memcpy_P(SCRATCH_STREAM_TABLE, mqavr_gf_code_of, 256);
 }
 
 #endif
+
+/* Pairing and multiplying are both linear, so the products of the eight bits give all others. */
+void mqavr_nist_load_products(uint8_t scalar)
+{
+    uint8_t basis[8], bit = 1;
+
+    for (uint8_t *product = basis; bit != 0; bit <<= 1)
+        *product++ = mqavr_gf_exp[gf_multiply(gf_code(to_pair(bit)), scalar)];
+    mqavr_gf_span_table(SCRATCH_STREAM_TABLE, basis);
+}

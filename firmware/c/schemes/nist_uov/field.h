@@ -19,7 +19,9 @@ void mqavr_nist_from_pairs(uint8_t *pairs, uint8_t count);
 void mqavr_nist_split(uint8_t *values, const uint8_t *pairs, uint16_t count);
 void mqavr_nist_join(uint8_t *bytes, const uint8_t *values, uint8_t count);
 
-/* Fills SCRATCH_STREAM_CODES. Wipe it before a system is factored or a public map evaluated. */
+/* Each fills SCRATCH_STREAM_TABLE: with the code of each byte's pair, or with the value of that
+ * pair times a scalar, given as a code. Wipe it before a system is factored or a map evaluated. */
 void mqavr_nist_load_codes(void);
+void mqavr_nist_load_products(uint8_t scalar);
 
 #endif

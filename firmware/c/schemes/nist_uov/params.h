@@ -31,18 +31,43 @@
 #define PUBLIC_MAP_EQUATIONS NIST_ENTRY_BYTES
 #define PUBLIC_MAP_OTHER_RAM (2 * (NIST_VINEGAR + NIST_OIL))
 #include "core/public_map/params.h"
+#define NIST_DRAWN_ROWS (NIST_VINEGAR + NIST_OIL - PUBLIC_MAP_VARIABLES)
+
+/* sorted_rows.c needs RAM for its buckets, and gains most beside a map in flash. */
+#ifndef NIST_SORTS_ROWS
+#if NIST_DRAWN_ROWS > 0 && !MQAVR_KEY_STREAMED && !MQAVR_COMPACT && MQAVR_SRAM_BYTES >= 8192
+#define NIST_SORTS_ROWS 1
+#else
+#define NIST_SORTS_ROWS 0
+#endif
+#endif
+
+/* Below the largest caches the serial application has no room for the fastest kernels. At 1, cached
+ * columns do without tables; at 2, drawn rows also do without sorting. No layout changes. */
+#ifndef MQAVR_SMALL_CODE
+#define MQAVR_SMALL_CODE 0
+#elif MQAVR_SMALL_CODE >= 2
+#undef NIST_SORTS_ROWS
+#define NIST_SORTS_ROWS 0
+#endif
+#define GF_SUM_BESIDE_STREAM (NIST_SORTS_ROWS & MQAVR_AES_UNIT)
 #define MQAVR_PUBLIC_BYTES \
     (PUBLIC_MAP_BYTES + NIST_SEED_BYTES * (PUBLIC_MAP_VARIABLES < NIST_VINEGAR + NIST_OIL))
 #define MQAVR_NIST_NAMES (!MQAVR_KEY_STREAMED)
 
 /* The signer's flash data: the public seed; the oil vectors of the uncached columns, as codes; the
- * cached columns of S; the oil space again, in zero-free form. */
+ * cached columns of S; once those are all, the last rows of P1; the oil space again. The last three
+ * are in zero-free form. */
 #ifndef NIST_CACHED_COLUMNS
 #define NIST_CACHED_COLUMNS 0
+#define NIST_CACHED_ROWS 0
+#define NIST_CACHED_ROWS_BYTES 0
 #endif
-#define MQ_SECRET_LAYOUT_BYTES                                                \
-    (NIST_SEED_BYTES + 1L * (NIST_OIL - NIST_CACHED_COLUMNS) * NIST_VINEGAR + \
-     NIST_CACHED_COLUMNS * (NIST_VINEGAR + 1L) * NIST_ENTRY_BYTES +           \
+#define NIST_DRAWN_COLUMNS (NIST_OIL - NIST_CACHED_COLUMNS)
+#define NIST_COLUMN_BYTES ((NIST_VINEGAR + 1) * NIST_ENTRY_BYTES)
+#define MQ_SECRET_LAYOUT_BYTES                                               \
+    (NIST_SEED_BYTES + 1L * NIST_DRAWN_COLUMNS * NIST_VINEGAR +              \
+     1L * NIST_CACHED_COLUMNS * NIST_COLUMN_BYTES + NIST_CACHED_ROWS_BYTES + \
      (NIST_OIL + 1L) * NIST_VINEGAR_BYTES)
 
 /* The signer holds an entry for each variable; all else takes up to 3 KB. */
@@ -53,13 +78,17 @@
 #define MQ_OFFERS_DERIVE 1
 #endif
 
-#if NIST_CACHED_COLUMNS
+#define GF_FILLS_TABLE (NIST_CACHED_COLUMNS > 0)
+#if NIST_CACHED_ROWS || (NIST_CACHED_COLUMNS && MQAVR_SMALL_CODE)
 #define GF_MADD_FLASH_WIDTHS (STRIPS_OF(NIST_VINEGAR_BYTES) | STRIPS_OF(NIST_ENTRY_BYTES))
 #else
 #define GF_MADD_FLASH_WIDTHS STRIPS_OF(NIST_VINEGAR_BYTES)
 #endif
 /* No strip is that wide: unrolling would take the flash that the cache needs. */
 #define GF_MADD_PAIRED_WIDTH (GF_STRIP + 1)
+#define GF_MADD_TABLES_WIDTHS STRIPS_OF(NIST_ENTRY_BYTES)
+#define GF_MADD_TABLES_STRIDE NIST_COLUMN_BYTES
+#define GF_MADD_TABLES_SUMS NIST_ENTRY_BYTES
 #define GF_MADD_SRAM_WIDTH NIST_ENTRY_BYTES
 #define GF_MADD_SRAM_STRIPS STRIPS_OF(NIST_ENTRY_BYTES)
 

@@ -11,7 +11,17 @@
 #define MQ_SIGN_STACK_BYTES (MQAVR_PORTABLE ? 400 : 144)
 
 typedef struct {
+    uint8_t buckets[31][NIST_ENTRY_BYTES];
+    const uint8_t *codes;
+    uint32_t row_end;  /* in the stream */
+    uint16_t next_row; /* those of P2 follow those of P1 */
+} nist_sorted_rows;
+
+typedef struct {
     uint8_t codes[NIST_VINEGAR + NIST_OIL];
+#if NIST_SORTS_ROWS
+    nist_sorted_rows drawn;
+#endif
     public_map stored; /* P3, and the rows of P1 and P2 that are cached */
 } mqavr_verify_workspace;
 
@@ -51,12 +61,18 @@ typedef nist_state mq_prepared;
 /* Fills `constant` and building.system from `codes`, which it overwrites. */
 void mqavr_nist_build_system(nist_state *state);
 
+/* The cache's share of those two. Both overwrite building.u. */
+void mqavr_nist_add_cached_columns(nist_state *state);
+void mqavr_nist_add_cached_rows(nist_state *state);
+
 /* Starts the expansion of a secret seed, and takes the public seed. The oil space follows. */
 void mqavr_nist_expand_seed(shake256 *hash, uint8_t public_seed[NIST_SEED_BYTES],
                             const uint8_t seed[32]);
 
 /* Within the data in flash, which params.h lists. */
 #define NIST_CODES_OFFSET NIST_SEED_BYTES
+#define NIST_COLUMNS_OFFSET (NIST_CODES_OFFSET + 1UL * NIST_DRAWN_COLUMNS * NIST_VINEGAR)
+#define NIST_ROWS_OFFSET (NIST_COLUMNS_OFFSET + 1UL * NIST_CACHED_COLUMNS * NIST_COLUMN_BYTES)
 #define NIST_MIXING_OFFSET \
     (MQ_SECRET_LAYOUT_BYTES - (uint32_t)(NIST_OIL + 1) * NIST_VINEGAR_BYTES)
 

@@ -1,14 +1,15 @@
-/* The rows of P1 and P2 come from the AES unit, down to where the stored map takes over.
+/* The specification's UOV.Verify: the public map at the signature, plus the digest, must be zero.
+ *
+ * The rows of P1 and P2 come from AES, down to where the stored map takes over.
  * An expanded key has no public seed, and is all stored map. */
 #include <string.h>
 
-#include "kernels/aes_stream.h"
+#include "kernels/gf.h"
+#include "schemes/nist_uov/drawn_rows.h"
 #include "schemes/nist_uov/field.h"
 #include "schemes/scheme.h"
 
-#define DRAWN_ROWS (NIST_VINEGAR + NIST_OIL - PUBLIC_MAP_VARIABLES)
-
-#if DRAWN_ROWS > 0
+#if NIST_DRAWN_ROWS > 0
 
 static bool take_public_seed(uint8_t *seed, mqavr_flash_address *key, const mqavr_reader *reader)
 {
@@ -22,25 +23,6 @@ static bool take_public_seed(uint8_t *seed, mqavr_flash_address *key, const mqav
     return chunk != NULL;
 }
 
-static void add_drawn_rows(uint8_t *sum, const uint8_t *codes, const uint8_t *public_seed)
-{
-    mqavr_nist_load_codes();
-    mqavr_aes_ctr_open(public_seed);
-    for (uint8_t row = 0; row < DRAWN_ROWS; row++) {
-        mqavr_aes_ctr_madd(sum, codes + row, NIST_VINEGAR - row, codes[row], false);
-        mqavr_keep_alive();
-    }
-#if DRAWN_ROWS < NIST_VINEGAR
-    mqavr_aes_ctr_seek(NIST_P1_BYTES);
-#endif
-    for (uint8_t row = 0; row < DRAWN_ROWS; row++) {
-        mqavr_aes_ctr_madd(sum, codes + NIST_VINEGAR, NIST_OIL, codes[row], false);
-        mqavr_keep_alive();
-    }
-    mqavr_aes_stream_close();
-    mqavr_wipe(SCRATCH_STREAM_CODES, 256);
-}
-
 #endif
 
 mqavr_status mqavr_scheme_verify(const uint8_t *signature, const mq_message *message,
@@ -52,15 +34,19 @@ mqavr_status mqavr_scheme_verify(const uint8_t *signature, const mq_message *mes
     mqavr_nist_scalars(workspace->codes, signature, NIST_VINEGAR);
     mqavr_nist_scalars(workspace->codes + NIST_VINEGAR, signature + NIST_VINEGAR_BYTES, NIST_OIL);
     memcpy(stored->sum, message->digest, NIST_ENTRY_BYTES);
-#if DRAWN_ROWS > 0
+#if NIST_DRAWN_ROWS > 0
     uint8_t public_seed[NIST_SEED_BYTES];
 
     if (!take_public_seed(public_seed, &public_key, reader))
         return MQAVR_READ_FAILED;
-    add_drawn_rows(stored->sum, workspace->codes, public_seed);
+#if NIST_SORTS_ROWS
+    mqavr_nist_begin_sorting(&workspace->drawn, workspace->codes, public_seed);
+#else
+    mqavr_nist_add_drawn_rows(stored->sum, workspace->codes, public_seed);
+#endif
 #endif
 
-    memcpy(stored->point, workspace->codes + DRAWN_ROWS, PUBLIC_MAP_VARIABLES);
+    memcpy(stored->point, workspace->codes + NIST_DRAWN_ROWS, PUBLIC_MAP_VARIABLES);
 #if PUBLIC_MAP_TAKES_VALUES
     for (uint8_t *code = stored->point; code < stored->point + PUBLIC_MAP_VARIABLES; code++)
         *code = mqavr_gf_exp[*code];
@@ -68,5 +54,8 @@ mqavr_status mqavr_scheme_verify(const uint8_t *signature, const mq_message *mes
     stored->point[PUBLIC_MAP_VARIABLES] = 0;
     if (mqavr_public_map_add(stored, public_key, reader) != MQAVR_OK)
         return MQAVR_READ_FAILED;
+#if NIST_SORTS_ROWS
+    mqavr_nist_add_sorted_rows(stored->sum, &workspace->drawn);
+#endif
     return public_map_verdict(stored);
 }

@@ -1,0 +1,35 @@
+#include "kernels/portable/stream.h"
+
+static void begin_entry(aes_sorter *sorter)
+{
+    if (sorter->count == 0 || *sorter->codes == 0)
+        sorter->next_run();
+    sorter->position[0] = sorter->position[1] = sorter->buckets;
+    if (sorter->count == 0)
+        return;
+    if (sorter->gap) {
+        sorter->left = sorter->gap;
+        sorter->gap = 0;
+        return;
+    }
+    uint8_t monomial = product_value(sorter->scalar, *sorter->codes++);
+
+    sorter->count--;
+    sorter->position[0] += (monomial & 15) * AES_CTR_WIDTH;
+    sorter->position[1] -= (monomial >> 4) * AES_CTR_WIDTH;
+    sorter->left = AES_CTR_WIDTH;
+}
+
+void mqavr_aes_ctr_sort_publicinputs(void)
+{
+    aes_sorter *sorter = &mqavr_aes_stream.sorter;
+    uint8_t block[AES_BLOCK_BYTES];
+
+    next_ctr_block(block);
+    for (uint8_t i = 0; i < AES_BLOCK_BYTES && sorter->left; i++) {
+        *sorter->position[0]++ ^= block[i];
+        *sorter->position[1]++ ^= block[i];
+        if (--sorter->left == 0)
+            begin_entry(sorter);
+    }
+}
