@@ -1,0 +1,32 @@
+/* Goes before every file of the loader and of its library, and redefines two instructions.
+ *
+ * LPM reaches only the lower 64 KB, which hold the very application that the loader distrusts. So
+ * the linker script moves constant tables to SRAM, and LPM becomes LD.
+ *
+ * After a skipped PUSH or POP, RET would jump anywhere, also into bytes that nobody has signed. So
+ * it goes through a check in start.S. The way leads over an RJMP, which is as long as RET, because
+ * the compiler has already chosen its branches by their distances. */
+#ifdef __ASSEMBLER__
+#ifndef LOADER_PLAIN_ASSEMBLY
+.macro lpm register, pointer
+    ld \register, \pointer
+.endm
+.macro ret
+    rjmp .Lreturn\@
+    .subsection 1
+.Lreturn\@:
+    jmp return_keeping_registers
+    .subsection 0
+.endm
+#endif
+#else
+__asm__(".macro lpm register, pointer\n"
+        "ld \\register, \\pointer\n"
+        ".endm\n"
+        ".macro ret\n"
+        "rjmp .Lreturn\\@\n"
+        ".subsection 1\n"
+        ".Lreturn\\@: jmp checked_return\n"
+        ".subsection 0\n"
+        ".endm");
+#endif

@@ -1,0 +1,10 @@
+#ifndef LOADER_SERVE_H
+#define LOADER_SERVE_H
+
+#include <stdbool.h>
+
+/* Answers `mqavr update`. Returns when it is time for a reset: on the host's word, or after a long
+ * silence if there is an application to start. */
+void serve(bool has_application);
+
+#endif

@@ -1,0 +1,70 @@
+/* UOV's key is too large to keep, so each entry of P3 is used as it arrives: the signature s is
+ * valid if the sum of P[i][j] s[i] s[j] over all i <= j is the digest. P1 and P2, the entries with
+ * a vinegar variable, are drawn from the seed at the end. */
+#include <string.h>
+
+#include "kernels/aes_stream.h"
+#include "loader/verify.h"
+#include "mqavr.h"
+#include "schemes/nist_uov/field.h"
+
+#define VARIABLES (NIST_VINEGAR + NIST_OIL)
+
+_Static_assert(NIST_FIELD_BITS == 8, "entries are used as they are");
+
+typedef struct {
+    uint8_t row, column; /* of the next entry */
+    uint8_t seed[KEY_SEED_BYTES];
+    uint8_t sum[NIST_ENTRY_BYTES];
+    uint8_t codes[VARIABLES];
+} evaluation;
+
+static evaluation evaluations[2];
+
+void verify_begin(uint8_t run, const uint8_t seed[KEY_SEED_BYTES])
+{
+    evaluation *own = &evaluations[run];
+
+    own->row = own->column = NIST_VINEGAR;
+    memcpy(own->seed, seed, KEY_SEED_BYTES);
+    memset(own->sum, 0, sizeof own->sum);
+    mqavr_nist_scalars(own->codes, incoming.signature, VARIABLES);
+}
+
+void verify_take(uint8_t run, const uint8_t entry[KEY_ENTRY_BYTES])
+{
+    evaluation *own = &evaluations[run];
+    uint8_t monomial = gf_multiply(own->codes[own->row], own->codes[own->column]);
+
+    mqavr_gf_add_scaled(own->sum, entry, monomial, NIST_ENTRY_BYTES);
+    if (++own->column == VARIABLES)
+        own->column = ++own->row;
+}
+
+static void add_drawn_rows(uint8_t *sum, const uint8_t *codes, const uint8_t *seed)
+{
+    mqavr_nist_load_codes();
+    mqavr_aes_ctr_open(seed);
+    for (uint8_t row = 0; row < NIST_VINEGAR; row++) {
+        mqavr_aes_ctr_madd(sum, codes + row, NIST_VINEGAR - row, codes[row], false);
+        mqavr_keep_alive();
+    }
+    for (uint8_t row = 0; row < NIST_VINEGAR; row++) {
+        mqavr_aes_ctr_madd(sum, codes + NIST_VINEGAR, NIST_OIL, codes[row], false);
+        mqavr_keep_alive();
+    }
+    mqavr_aes_stream_close();
+    mqavr_wipe(SCRATCH_STREAM_CODES, 256);
+}
+
+bool verify_end(uint8_t run)
+{
+    static mqavr_message message;
+    evaluation *own = &evaluations[run];
+
+    add_drawn_rows(own->sum, own->codes, own->seed);
+    mqavr_init(&message);
+    mqavr_update(&message, (const uint8_t *)&incoming.header, sizeof incoming.header);
+    mqavr_digest(&message, incoming.signature + VARIABLES);
+    return memcmp(own->sum, message.copies[0].digest, NIST_ENTRY_BYTES) == 0;
+}
