@@ -1,0 +1,199 @@
+"""The power fails at each erase and write of an update, and again while the loader recovers."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pytest
+
+from mqavr.boards import DEFAULT_BOARD
+from mqavr.loader.image import Image, key_hash
+from mqavr.loader.layout import PAGE_BYTES, Layout
+from mqavr.loader.protocol import Outcome
+from mqavr.loader.simulated import PowerCut, SimulatedLoader
+from support.updates import (
+    RET,
+    SUCCESSOR,
+    VENDOR,
+    describe,
+    holds,
+    image,
+    install,
+    keys,
+    new_chip,
+    starts,
+)
+
+UNTOUCHED, FINISHED = 0, 1
+
+
+@dataclass(frozen=True)
+class Story:
+    """`new` is sent to a chip that has confirmed `old`, and hands over to the successor's key."""
+
+    old: Image | None
+    new: Image
+    ending: Callable[[SimulatedLoader], object]
+    may_wait: bool
+
+
+def confirming(loader):
+    loader.run_application()
+
+
+def reverting(loader):
+    loader.power_on()
+
+
+def story(name, set_name):
+    slot = Layout(set_name, DEFAULT_BOARD.chip).slot_bytes
+    old_size, new_size, ending = {
+        "confirmed": (3 * PAGE_BYTES, 1100, confirming),
+        "reverted": (700, 1100, reverting),
+        "first": (None, 1100, confirming),
+        "first, unconfirmed": (None, 600, reverting),
+        "full slots": (slot, slot, reverting),
+        "one slot": (700, slot + 1, confirming),
+    }[name]
+    old = old_size and image(set_name, 5, old_size)
+    new = image(set_name, 6, new_size, next_key=SUCCESSOR)
+    return Story(old, new, ending, may_wait=old is None or new_size > slot)
+
+
+class Campaign:
+    def __init__(self, name, set_name):
+        self.story, self.set_name = story(name, set_name), set_name
+        self.loader = new_chip(set_name)
+        if self.story.old:
+            install(self.loader, self.story.old)
+            self.loader.enter()
+        # The key takes long to check. Where that writes nothing, all runs share it.
+        if set_name == "uov-ip":
+            self.loader.greet()
+            self.loader.send_part(self.story.new, self.story.new.code_start)
+        self.loader.chip.snapshot()
+        self.runs = 0
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.loader.chip.close()
+
+    def count_steps(self):
+        self.loader.chip.restore()
+        return self._steps_of(self._play)
+
+    def _play(self):
+        assert self.loader.send(self.story.new).outcome == Outcome.INSTALLED
+        assert self.loader.start()
+        self.story.ending(self.loader)
+
+    def _steps_of(self, action):
+        before = self.loader.chip.nvm_steps
+        action()
+        return self.loader.chip.nvm_steps - before
+
+    def _cut(self, action, step, seed):
+        self.loader.chip.cut_power_at(step, seed)
+        with pytest.raises(PowerCut):
+            action()
+        self.loader.chip.cut_power_at(None)
+
+    def strike(self, step, seed, choose):
+        """`choose` picks the steps of the recovery at which the power fails once more."""
+        loader, chip = self.loader, self.loader.chip
+        chip.restore()
+        self._cut(self._play, step, seed)
+        torn = chip.read_flash(0, loader.layout.loader_start)
+        recovery = self._steps_of(loader.power_on)
+        self._judge()
+        for again in choose(recovery):
+            chip.write_flash(0, torn)
+            self._cut(loader.power_on, again, seed + again)
+            loader.power_on()
+            self._judge()
+
+    def _judge(self):
+        """A signed application has started, or the loader waits; and a newer one gets in."""
+        loader, story = self.loader, self.story
+        self.runs += 1
+        started = loader.chip.cpu().pc == 0
+        if started:
+            assert holds(loader, story.new) or (story.old and holds(loader, story.old))
+            was_new = holds(loader, story.new)
+            loader.run_application()
+            assert starts(loader, story.new if was_new else story.old)
+        else:
+            assert story.may_wait and loader.chip.asleep
+            was_new = False
+        loader.enter()
+        signer = SUCCESSOR if was_new else VENDOR
+        floor = 6 if was_new else 5 if story.old else 0
+        state = describe(loader)
+        assert (state.floor, state.key_hash) == (floor, key_hash(keys(self.set_name, signer)[1]))
+        # That key's check writes nothing, and takes a simulated four seconds.
+        if self.set_name != "uov-ip" or self.runs % 8 == 1:
+            newer = image(self.set_name, 7, 600, signer)
+            assert loader.send(newer).outcome == Outcome.INSTALLED
+            assert loader.start() and holds(loader, newer)
+
+
+def each(count):
+    return range(1, count + 1)
+
+
+def one_of(dice):
+    return lambda count: dice.sample(each(count), min(count, 1))
+
+
+@pytest.mark.parametrize("name", ["confirmed", "reverted"])
+def test_a_sample_of_power_cuts(name):
+    dice = random.Random(name)
+    with Campaign(name, "mayo-2") as campaign:
+        steps = campaign.count_steps()
+        for step in (steps, dice.randrange(steps - 8, steps - 3)):
+            campaign.strike(step, dice.randrange(2, 1000), one_of(dice))
+
+
+def test_a_loader_that_cannot_resume_its_swap_is_noticed():
+    with Campaign("confirmed", "mayo-2") as campaign:
+        steps, chip = campaign.count_steps(), campaign.loader.chip
+        chip.restore()
+        campaign._cut(campaign._play, steps - 6, 2)
+        chip.write_flash(chip.symbol("finish_swap"), RET)
+        campaign.loader.power_on()
+        with pytest.raises(AssertionError):
+            campaign._judge()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "set_name"),
+    [
+        ("confirmed", "mayo-2"),
+        ("reverted", "uov-ip"),
+        ("first", "mayo-2"),
+        ("first, unconfirmed", "uov-ip"),
+    ],
+)
+def test_a_power_cut_at_every_step_and_at_every_step_of_the_recovery(name, set_name):
+    with Campaign(name, set_name) as campaign:
+        steps = campaign.count_steps()
+        for step in each(steps):
+            campaign.strike(step, 1 + step, each)
+            for seed in (UNTOUCHED, FINISHED):
+                campaign.strike(step, seed, lambda count: [])
+        print(f"{name}, {set_name}: {steps} steps, {campaign.runs} runs")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["full slots", "one slot"])
+def test_power_cuts_with_large_applications(name):
+    dice = random.Random(name)
+    with Campaign(name, "mayo-2") as campaign:
+        steps = campaign.count_steps()
+        last_of_swap = 6 + 118 + 1 + 2 * 118
+        for step in {*dice.sample(each(steps), 4), min(last_of_swap, steps - 2), steps}:
+            campaign.strike(step, 1 + step, one_of(dice))
+        print(f"{name}: {steps} steps, {campaign.runs} runs")
