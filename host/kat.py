@@ -9,7 +9,7 @@ from pathlib import Path
 from mqavr.keys import PublicKey, SecretKey
 from mqavr.samples import MESSAGE_BYTES, Sample, sample, sample_keys
 from mqavr.sets import find_set
-from mqavr.targets import DeviceTarget, HostTarget, Target
+from mqavr.targets import ChipTarget, HostTarget, Target
 
 DIGESTS_PATH = Path(__file__).with_name("known_answers.json")
 
@@ -96,11 +96,11 @@ def flip_first_bit(data: bytes) -> bytes:
 
 
 def can_sign(target: Target) -> bool:
-    return not isinstance(target, DeviceTarget) or target.plan.can_sign
+    return not isinstance(target, ChipTarget) or target.plan.can_sign
 
 
 def _can_verify(target: Target) -> bool:
-    return not (isinstance(target, DeviceTarget) and target.plan.verify_refusal)
+    return not (isinstance(target, ChipTarget) and target.plan.verify_refusal)
 
 
 def _verify(target: Target, answer: Answer, message: bytes, signature: bytes) -> bool:

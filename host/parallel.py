@@ -7,10 +7,11 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def for_each_set(job: Callable[[str], Result], names: Sequence[str]) -> Iterator[Result]:
+def for_each_set(job: Callable[[Item], Result], names: Sequence[Item]) -> Iterator[Result]:
     """Yield the results as they come. Leaving the loop early stops the jobs that still run."""
     workers = min(len(names), os.cpu_count() or 1)
     if workers <= 1:

@@ -5,7 +5,7 @@ import secrets
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -15,12 +15,15 @@ from mqavr.errors import InputError
 from mqavr.keys import Key, PublicKey, SecretKey
 from mqavr.messages import MessageSource, as_message
 from mqavr.plans import DEFAULT_OPTIONS, BuildOptions, Plan, plan_for
+from mqavr.plans.room import runs_application
 from mqavr.schemes import check_key
 from mqavr.schemes.base import Message, Scheme
 from mqavr.sets import find_set
 
 if TYPE_CHECKING:
     from mqavr.device import Device
+    from mqavr.device.library import LibraryChip
+    from mqavr.simulator import Simulator
 
 HOST = "host"
 SIMULATOR = "sim"
@@ -99,14 +102,19 @@ class HostTarget(Target):
         return self.scheme.verify(key.data, message, signature)
 
 
-class DeviceTarget(Target):
-    """A chip, simulated or not. A key is sent when it is first used; the provisioned one stays."""
+class ChipTarget(Target):
+    """A chip that signs and verifies with loaded keys. A key is sent when it is first used."""
 
-    def __init__(self, device: "Device") -> None:
-        super().__init__(device.scheme)
-        self.device = device
-        self.plan = device.plan
+    def __init__(self, chip: "Device | LibraryChip") -> None:
+        super().__init__(chip.plan.scheme)
+        self._chip = chip
+        self.plan = chip.plan
         self._loaded: Key | None = None
+
+    @property
+    def simulator(self) -> "Simulator | None":
+        """None for a board. On a chip with the library alone, each `load` starts a new one."""
+        return self._chip.simulator
 
     def load(self, key: Key, seed_only: bool = False) -> None:
         """Put a key on the device, unless it is there. `seed_only` leaves out derived data."""
@@ -116,20 +124,20 @@ class DeviceTarget(Target):
             # The two kinds may share flash, so only the last one is known to be there.
             self._loaded = None
             if key.kind == "public":
-                self.device.load_public(key.data, key.key_id)
+                self._chip.load_public(key.data, key.key_id)
             else:
-                self.device.load_secret(key.data, key.key_id, "none" if seed_only else "host")
+                self._chip.load_secret(key.data, key.key_id, "none" if seed_only else "host")
             self._loaded = key
 
     def _sign(self, key: SecretKey, message: Message, salt: bytes) -> bytes:
         self.load(key)
-        signed = self.device.sign(message, salt)
+        signed = self._chip.sign(message, salt)
         self.cost = Cost(signed.cycles_core, signed.cycles_total, hz=self.plan.chip.hz)
         return signed.signature
 
     def _verify(self, key: PublicKey, message: Message, signature: bytes) -> bool:
         self.load(key)
-        verdict = self.device.verify(message, signature)
+        verdict = self._chip.verify(message, signature)
         self.cost = Cost(
             verdict.cycles_core,
             verdict.cycles_total,
@@ -138,6 +146,14 @@ class DeviceTarget(Target):
             self.plan.chip.hz,
         )
         return verdict.valid
+
+
+class DeviceTarget(ChipTarget):
+    """The serial application, on a board or simulated. Its provisioned key stays as it is."""
+
+    def __init__(self, device: "Device") -> None:
+        super().__init__(device)
+        self.device = device
 
 
 @contextmanager
@@ -170,15 +186,21 @@ def connect(
     if target == HOST:
         yield HostTarget(plan.scheme, plan.options.check_bits)
         return
-    from mqavr.device import open_device  # the host needs no serial library
+    from mqavr.device import library, open_device  # the host needs no serial library
 
+    if target == SIMULATOR and not runs_application(plan.chip):
+        with closing(library.LibraryChip(plan)) as alone:
+            yield ChipTarget(alone)
+        return
     with open_device(plan, target, baud=baud, trace=trace, progress=progress) as device:
         yield DeviceTarget(device)
 
 
 def refuse_on_device(refusal: str | None, target: str) -> None:
-    """Pass on why a device cannot do something, before any firmware is built for it."""
-    if refusal and target != HOST:
+    """Pass on why the simulated chip cannot do something, before any firmware is built for it.
+
+    A board may have another chip, which is known only once it answers."""
+    if refusal and target == SIMULATOR:
         raise InputError(refusal)
 
 

@@ -7,13 +7,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+from mqavr.bench.peers import MEASURED
 from mqavr.bench.published import PUBLISHED
 from mqavr.bench.report import milliseconds, number, ratio
+from mqavr.chips import DEFAULT_CHIP
 from mqavr.cli.output import print_table
-from tools.benchmark.elliptic import COMPARISONS
 from tools.markdown import ROOT
 
-DEMO_SETS = ("uov-21-28", "uov-21-28-seed", "uov-ip")
+DEMO_SETS = ("uov-ip", "mayo-2", "uov-21-28", "uov-21-28-seed")
 
 
 def mqavr(folder: Path, command: str, expected_status: int = 0) -> str:
@@ -41,12 +42,19 @@ def show_set(folder: Path, name: str) -> list[list[str]]:
     mqavr(folder, f"verify {name}.pk LICENSE {name}.sig --target host")
     mqavr(folder, f"verify {name}.pk LICENSE.changed {name}.sig", expected_status=1)
 
+    runs = {"sign": signed, "verify": verified}
+    if name == "uov-ip":
+        checked = mqavr(folder, f"verify {name}.pk LICENSE {name}.sig --check-bits 112 --json")
+        runs["verify, check key"] = checked
+
     rows = []
-    for operation, printed in (("sign", signed), ("verify", verified)):
+    for operation, printed in runs.items():
         cycles = json.loads(printed)["cycles_core"]
         published = getattr(PUBLISHED.get(name), operation, None)
-        timing = [number(cycles), milliseconds(cycles), number(published), ratio(published, cycles)]
-        rows.append([name, operation, *timing])
+        time = milliseconds(cycles, DEFAULT_CHIP.hz)
+        rows.append(
+            [name, operation, number(cycles), time, number(published), ratio(published, cycles)]
+        )
     return rows
 
 
@@ -60,12 +68,12 @@ def main(folder: Path = ROOT / "build" / "demo") -> None:
     print("The first use of a set builds its firmware.")
 
     rows = [row for name in DEMO_SETS for row in show_set(folder, name)]
-    for other in COMPARISONS:
-        rows.append([other.name, "sign", "", "", number(other.sign), ""])
-        rows.append([other.name, "verify", "", "", number(other.verify), ""])
     print("\n== Core cycles of these runs, beside the published ones")
     headings = ["set", "operation", "cycles", "ms at 32 MHz", "published", "speed-up"]
     print_table([headings, *rows], right_aligned=range(2, len(headings)))
+    print("\n== Other signatures on this simulated chip, with the hashing of 32 bytes")
+    peers = [[peer.name, number(peer.sign), number(peer.verify)] for peer in MEASURED]
+    print_table([["scheme", "sign", "verify"], *peers], right_aligned=range(1, 3))
     print("\ndocs/benchmark.md has every set and the sources. Next: .venv/bin/mqavr --help")
 
 

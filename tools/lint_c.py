@@ -18,6 +18,7 @@ from tools.markdown import ROOT
 _SETS = (
     *("uov-ip", "uov-is", "uov-21-28", "uov01-21-28", "uov01-21-28-seed", "rainbow-15-10-10"),
     *("entts-5-20-28-seed", "mqsign-rs-46-72", "mqq-160", "dualmodems-toy", "dualmodems-toy-inner"),
+    "mayo-2",
 )
 _APPLICATION_SETS = ("uov-ip", "mqsign-rs-46-72")
 _NATIVE_MODULES = {
@@ -35,14 +36,16 @@ def findings(job: str) -> str:
     if job == _HOST:
         # cppcheck takes the address of a label, &&name, for a Boolean.
         flags = [f"-I{ROOT / 'sim'}", "--suppress=assignBoolToPointer:*/core.c"]
-        native = (_check(_NATIVE_MODULES[path.name], [path]) for path in ROOT.glob("host/**/*.c"))
+        native = (
+            _check(_NATIVE_MODULES[path.name], [path]) for path in ROOT.glob("host/schemes/**/*.c")
+        )
         chips = {chip.family: chip for chip in CHIPS.values()}.values()
         simulators = (_check([*flags, *definitions(chip)], sources(chip)) for chip in chips)
         return "".join([*simulators, *native])
     plan = plan_for(job).but(portable=True, hardened=job == "uov-ip", compact=job == "uov-21-28")
     files = [path for path in library_sources(plan) if path.suffix == ".c"]
     if job in _APPLICATION_SETS:
-        files += [*FIRMWARE.glob("c/app/*.c"), *FIRMWARE.glob("c/hal/xmega/*.c")]
+        files += [*FIRMWARE.glob("c/app/*.c"), *FIRMWARE.glob("c/hal/*/*.c")]
     else:
         files = [path for path in files if path.parent.name != "api"]
     flags = [flag for flag in compiler_flags(plan) if flag.startswith("-I")]

@@ -1,6 +1,8 @@
-"""What the benchmark records of one set."""
+"""What the benchmark records of one set on one chip."""
 
 from dataclasses import dataclass
+
+from mqavr.chips import DEFAULT_CHIP
 
 
 @dataclass
@@ -12,10 +14,12 @@ class Figures:
     pk_bytes: int
     sig_bytes: int
     messages: int
+    chip: str = DEFAULT_CHIP.name
 
     sign_core: int | None = None
     sign_total: int | None = None
     sign_first_attempt: int | None = None
+    sign_expected: int | None = None
     sign_retried: int | None = None
     sign_core_portable: int | None = None
     sign_core_seed_only: int | None = None
@@ -45,6 +49,8 @@ class Figures:
     verify_wire_seconds: float | None = None
     verify_ram: int | None = None
     verify_cached_ram: int | None = None
+    verify_check_64_ram: int | None = None
+    verify_check_112_ram: int | None = None
     verify_hardened_ram: int | None = None
     verify_compact_ram: int | None = None
 

@@ -1,25 +1,36 @@
 """Measuring one set on a device."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from statistics import fmean
 
 from mqavr.bench.figures import Figures
-from mqavr.bench.footprint import library_ram
 from mqavr.build import code_sizes
-from mqavr.errors import DeviceError
+from mqavr.chips import DEFAULT_CHIP
+from mqavr.device.library import LibraryChip
+from mqavr.errors import DeviceError, InputError
 from mqavr.keys import PublicKey, SecretKey
 from mqavr.plans import DEFAULT_OPTIONS, Plan
 from mqavr.samples import Sample, sample, sample_keys
 from mqavr.schemes.base import Progress, no_progress
-from mqavr.targets import SIMULATOR, Cost, DeviceTarget, HostTarget, connect
+from mqavr.targets import (
+    SIMULATOR,
+    ChipTarget,
+    Cost,
+    DeviceTarget,
+    HostTarget,
+    connect,
+    refuse_on_device,
+)
 
 KEYS = 2
 MESSAGES_PER_KEY = 8
+CHECK_WIDTHS = (64, 112)
 
 _MORE_BUILDS = {
     "uov-ip": ("hardened",),
+    "mayo-2": ("hardened", "compact"),
     "uov-21-28": ("compact",),
     "uov-21-28-seed": ("hardened", "compact"),
 }
@@ -40,11 +51,15 @@ class Case:
 
 def other_builds(plan: Plan) -> dict[str, Plan]:
     """What the benchmark measures beside a set's default build."""
-    labels = ("portable", *_MORE_BUILDS.get(plan.name, ()))
-    variants = {label: plan.but(None, **{label: True}) for label in labels}
+    variants = {}
+    if plan.chip == DEFAULT_CHIP:
+        labels = ("portable", *_MORE_BUILDS.get(plan.name, ()))
+        variants = {label: plan.but(None, **{label: True}) for label in labels}
     if plan.offers_cache:
         variants["cached"] = plan.but(cache=plan.room.key_flash)
-    return variants
+    if plan.offers_check_key:
+        variants |= {f"check_{bits}": plan.but(check_bits=bits) for bits in CHECK_WIDTHS}
+    return {label: each for label, each in variants.items() if not each.verify_refusal}
 
 
 def measure_set(
@@ -54,31 +69,35 @@ def measure_set(
     baud: int | None = None,
     trace: Callable[[str], None] | None = None,
     progress: Progress = no_progress,
-) -> Figures:
-    """Run the benchmark for one set. Only the simulator adds RAM, code and the other builds."""
-    benchmark = _Benchmark(plan, progress)
+) -> tuple[Figures, Plan]:
+    """One set's figures, and the build that ran: a board has its own.
+
+    Only the simulator adds RAM, code and the other builds."""
+    refuse_on_device(plan.verify_refusal, target)
 
     @contextmanager
-    def opened(variant: Plan) -> Iterator[DeviceTarget]:
+    def opened(variant: Plan) -> Iterator[ChipTarget]:
         with connect(variant, target, baud=baud, trace=trace) as device:
-            assert isinstance(device, DeviceTarget)
+            assert isinstance(device, ChipTarget)
             yield device
 
     with opened(plan) as device:
+        benchmark = _Benchmark(device.plan, progress)
         benchmark.measure(device)
     if target != SIMULATOR:
-        return benchmark.figures
+        return benchmark.figures, benchmark.plan
     benchmark.measure_flash()
     if plan.options != DEFAULT_OPTIONS:
-        return benchmark.figures
+        return benchmark.figures, benchmark.plan
 
     variants = other_builds(plan)
     for label, variant in variants.items():
-        with opened(variant) as device:
+        # Only the linker can tell that a build and its keys together exceed the flash.
+        with suppress(InputError), opened(variant) as device:
             benchmark.measure_variant(device, label)
     if "compact" in variants:
         benchmark.measure_compact_footprint()
-    return benchmark.figures
+    return benchmark.figures, benchmark.plan
 
 
 class _Benchmark:
@@ -93,42 +112,48 @@ class _Benchmark:
             for index in range(KEYS * MESSAGES_PER_KEY)
         ]
         sizes = (scheme.secret_bytes, scheme.public_bytes, scheme.signature_bytes)
-        self.figures = Figures(scheme.name, *sizes, messages=len(self._cases))
+        self.figures = Figures(scheme.name, *sizes, len(self._cases), plan.chip.name)
 
-    def measure(self, target: DeviceTarget) -> None:
+    def measure(self, target: ChipTarget) -> None:
         """Time everything that the device can do with this set."""
-        self.figures.baud = target.device.info().baud
+        if isinstance(target, DeviceTarget):
+            self.figures.baud = target.device.info().baud
         if self.plan.sign_refusal:
             self._sign_on_host()
         else:
             self._sign(target)
             if self.plan.streamed_key_bytes and not self.plan.secret_flash_bytes:
                 self._rate_the_stream(target)
-            if self.plan.can_prepare and not target.device.info().hardened:
+            if self.plan.can_prepare and isinstance(target, DeviceTarget):
                 self._sign_online(target)
-            if self.plan.secret_flash_optional:
+            if self.plan.secret_flash_optional and self.plan.secret_flash_bytes:
                 self._sign_from_seed(target)
         if not self.plan.verify_refusal:
             self._verify(target)
 
-    def measure_variant(self, target: DeviceTarget, label: str) -> None:
-        """Time another build, on the first message of each key that `measure` signed at once."""
-        operations = (
-            ("sign", self.plan.sign_refusal, _sign_again),
-            ("verify", self.plan.verify_refusal, _verify),
-        )
-        for operation, refusal, perform in operations:
-            if refusal:
-                continue
-            ram, costs = _RamGauge(target), []
-            for case in self._each(self._one_case_per_key()):
-                target.load(case.secret if operation == "sign" else case.public)
-                with ram.watching():
-                    costs.append(perform(target, case))
-            cycles = _mean(cost.cycles_core for cost in costs)
-            setattr(self.figures, f"{operation}_core_{label}", cycles)
-            if label != "portable":
-                setattr(self.figures, f"{operation}_{label}_ram", ram.peak)
+    def measure_variant(self, target: ChipTarget, label: str) -> None:
+        """Time another build. Signing takes constant time, so one message of each key will do."""
+        plan = target.plan
+        if plan.can_sign and self.figures.sign_core and not plan.options.check_bits:
+            self._record("sign", label, *self._time(target, self._one_case_per_key(), signs=True))
+        # The C twins take minutes for a streamed key, which no table shows.
+        few = plan.options.portable and (plan.public_streamed or plan.signature_streamed)
+        cases = self._one_case_per_key() if few else self._cases
+        self._record("verify", label, *self._time(target, cases, signs=False))
+
+    def _time(self, target: ChipTarget, cases: list[Case], signs: bool) -> tuple[int, int | None]:
+        """The mean of the core cycles, and the most RAM."""
+        ram, costs = _RamGauge(target), []
+        for case in self._each(cases):
+            target.load(case.secret if signs else case.public)
+            with ram.watching():
+                costs.append((_sign_again if signs else _verify)(target, case))
+        return _mean(cost.cycles_core for cost in costs), ram.peak
+
+    def _record(self, operation: str, label: str, cycles: int, ram: int | None) -> None:
+        setattr(self.figures, f"{operation}_core_{label}", cycles)
+        if label != "portable":
+            setattr(self.figures, f"{operation}_{label}_ram", ram)
 
     def measure_compact_footprint(self) -> None:
         """As the papers count: the library alone, linked for one operation."""
@@ -138,8 +163,11 @@ class _Benchmark:
             sizes.sign,
             sizes.verify,
         )
-        figures.sign_compact_ram = library_ram(plan, signing=True)
-        figures.verify_compact_ram = library_ram(plan, signing=False)
+        with closing(LibraryChip(plan)) as chip:
+            alone, cases = ChipTarget(chip), self._one_case_per_key()
+            if plan.can_sign:
+                figures.sign_compact_ram = self._time(alone, cases, signs=True)[1]
+            figures.verify_compact_ram = self._time(alone, cases, signs=False)[1]
 
     def measure_flash(self) -> None:
         """Size the library, and the keys as the kernels lay them out."""
@@ -159,7 +187,7 @@ class _Benchmark:
         for case in self._each(self._cases):
             case.signature = host.sign(case.secret, case.sample.message, case.sample.salt)
 
-    def _sign(self, target: DeviceTarget) -> None:
+    def _sign(self, target: ChipTarget) -> None:
         costs = []
         ram = _RamGauge(target)
         for case in self._each(self._cases):
@@ -177,12 +205,13 @@ class _Benchmark:
         figures.sign_first_attempt = _mean(
             core for case, core in zip(self._cases, cores, strict=True) if not case.retried
         )
+        figures.sign_expected = self.scheme.expected_cost(figures.sign_first_attempt)
         figures.sign_retried = sum(case.retried for case in self._cases)
         figures.sign_ram = ram.peak
         figures.pinned_sign = cores[0]
 
-    def _rate_the_stream(self, target: DeviceTarget) -> None:
-        simulator = target.device.simulator
+    def _rate_the_stream(self, target: ChipTarget) -> None:
+        simulator = target.simulator
         if simulator:
             simulator.start_profile()
             cycles = _sign_again(target, self._one_case_per_key()[-1]).cycles_core
@@ -202,12 +231,12 @@ class _Benchmark:
             costs.append(_cost(target))
             if not host.verify(case.public, case.sample.message, signature):
                 raise _wrong(target, "made an invalid online signature")
-        self.figures.sign_offline = _mean(offline)
+        self.figures.sign_offline = self.scheme.expected_cost(min(offline))
         self.figures.sign_online = _mean(cost.cycles_core for cost in costs)
         self.figures.sign_online_total = _mean(cost.cycles_total for cost in costs)
         self.figures.sign_online_ram = ram.peak
 
-    def _sign_from_seed(self, target: DeviceTarget) -> None:
+    def _sign_from_seed(self, target: ChipTarget) -> None:
         costs = []
         ram = _RamGauge(target)
         for case in self._each(self._one_case_per_key()):
@@ -217,7 +246,7 @@ class _Benchmark:
         self.figures.sign_core_seed_only = _mean(cost.cycles_core for cost in costs)
         self.figures.sign_seed_only_ram = ram.peak
 
-    def _verify(self, target: DeviceTarget) -> None:
+    def _verify(self, target: ChipTarget) -> None:
         costs = []
         ram = _RamGauge(target)
         for case in self._each(self._cases):
@@ -245,38 +274,39 @@ class _Benchmark:
 class _RamGauge:
     """Static data plus the stack's peak. Only a simulator can tell."""
 
-    def __init__(self, target: DeviceTarget) -> None:
-        self._simulator = target.device.simulator
+    def __init__(self, target: ChipTarget) -> None:
+        self._target = target
         self.peak: int | None = None
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        if self._simulator is None:
+        simulator = self._target.simulator
+        if simulator is None:
             yield
             return
-        self._simulator.reset_stack_peak()
+        simulator.reset_stack_peak()
         yield
-        self.peak = max(self.peak or 0, self._simulator.static_ram + self._simulator.stack_peak)
+        self.peak = max(self.peak or 0, simulator.static_ram + simulator.stack_peak)
 
 
-def _sign_again(target: DeviceTarget, case: Case) -> Cost:
+def _sign_again(target: ChipTarget, case: Case) -> Cost:
     if target.sign(case.secret, case.sample.message, case.sample.salt) != case.signature:
         raise _wrong(target, "made two different signatures from one key, message and salt")
     return _cost(target)
 
 
-def _verify(target: DeviceTarget, case: Case) -> Cost:
+def _verify(target: ChipTarget, case: Case) -> Cost:
     if not target.verify(case.public, case.sample.message, case.signature):
         raise _wrong(target, "rejected a signature that should be valid")
     return _cost(target)
 
 
-def _cost(target: DeviceTarget) -> Cost:
+def _cost(target: ChipTarget) -> Cost:
     assert target.cost is not None
     return target.cost
 
 
-def _wrong(target: DeviceTarget, what: str) -> DeviceError:
+def _wrong(target: ChipTarget, what: str) -> DeviceError:
     return DeviceError(f"the device {what}; check it with `mqavr kat {target.scheme.name}`")
 
 

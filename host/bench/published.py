@@ -27,8 +27,11 @@ _CZYPEK_HEYSE_THOMAE = {
     "entts-15-60-88": (2142, 30_789),
 }
 
-PUBLISHED = {
-    name + twin: Published(1000 * sign, 1000 * verify, "Czypek, Heyse and Thomae 2012")
+OWN_FIGURES = {
+    name: Published(1000 * sign, 1000 * verify, "Czypek, Heyse and Thomae 2012")
     for name, (sign, verify) in _CZYPEK_HEYSE_THOMAE.items()
-    for twin in ("", "-seed")
 } | {"uov-21-28-seed": Published(1_486_000, 1_225_000, "Seo et al. 2014")}
+"""The sets that a paper has measured."""
+
+PUBLISHED = {f"{name}-seed": OWN_FIGURES[name] for name in _CZYPEK_HEYSE_THOMAE} | OWN_FIGURES
+"""A set with a seed for its key is else held against its stored twin."""

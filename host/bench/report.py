@@ -1,25 +1,26 @@
-"""A set's figures as lines of a table, beside the published figures, the floors and the targets."""
+"""A set's figures as lines of a table, and as the objects of --json and --csv."""
 
-from dataclasses import asdict, dataclass, field
+import csv
+import io
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, fields
 
 from mqavr.bench.figures import Figures
 from mqavr.bench.floors import floors
 from mqavr.bench.goals import limits
+from mqavr.bench.measure import CHECK_WIDTHS, other_builds
 from mqavr.bench.published import PUBLISHED
-from mqavr.boards import CPU_HZ
-from mqavr.plans import plan_for
+from mqavr.plans import Plan
 
 HEADINGS = (
     "Set",
     "Operation",
     "Cycles",
     "ms",
-    "Portable C",
+    "With hash",
     "Published",
     "Speed-up",
     "Floor",
-    "Over floor",
-    "Target",
     "RAM",
     "Code",
     "Key",
@@ -27,55 +28,45 @@ HEADINGS = (
 )
 NUMERIC_COLUMNS = range(2, len(HEADINGS) - 1)
 
-
-@dataclass(frozen=True)
-class Goal:
-    """A target for one figure, and what was measured."""
-
-    figure: str
-    limit: int
-    measured: float | None
-
-    @property
-    def met(self) -> bool:
-        return self.measured is not None and self.measured <= self.limit
-
-    def __str__(self) -> str:
-        return f"{self.limit:,} {'met' if self.met else 'missed'}"
+_BUILD_NAMES = {f"check_{bits}": f"{bits}-bit check key" for bits in CHECK_WIDTHS}
 
 
 @dataclass
 class Line:
-    """One operation of one set."""
+    """One way to sign or to verify. Retries count at their expected rate, and the check of a
+    streamed key counts too."""
 
-    set: str
+    plan: Plan
     operation: str
+    variant: str
     cycles: int | None
-    portable: int | None = None
+    hashing: int = 0
     published: int | None = None
     floor: int | None = None
-    goal: Goal | None = None
     ram: int | None = None
     code: int | None = None
     key: int | None = None
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def total(self) -> int | None:
+        return self.cycles and self.cycles + self.hashing
+
+    @property
+    def title(self) -> str:
+        return ", ".join(filter(None, [self.operation, self.variant]))
+
     def cells(self) -> list[str]:
         """The texts under `HEADINGS`."""
         return [
-            self.set,
-            self.operation,
+            self.plan.name,
+            self.title,
             number(self.cycles),
-            milliseconds(self.cycles),
-            number(self.portable),
+            milliseconds(self.cycles, self.plan.chip.hz),
+            number(self.total if self.hashing else None),
             number(self.published),
             ratio(self.published, self.cycles),
-            number(self.floor),
-            ratio(self.cycles, self.floor),
-            str(self.goal or ""),
-            number(self.ram),
-            number(self.code),
-            number(self.key),
+            *map(number, (self.floor, self.ram, self.code, self.key)),
             "; ".join(self.notes),
         ]
 
@@ -84,146 +75,143 @@ def number(value: float | None) -> str:
     return "" if value is None else f"{value:,}"
 
 
-def milliseconds(cycles: int | None) -> str:
-    return "" if cycles is None else f"{1000 * cycles / CPU_HZ:,.1f}"
+def milliseconds(cycles: int | None, hz: int) -> str:
+    return "" if cycles is None else f"{1000 * cycles / hz:,.1f}"
 
 
 def ratio(numerator: int | None, denominator: int | None) -> str:
     return f"{numerator / denominator:.2f}" if numerator and denominator else ""
 
 
-def goals(figures: Figures) -> dict[str, Goal]:
-    """The set's targets, by the name of the figure."""
-    targets = limits(plan_for(figures.set))
-    return {name: Goal(name, limit, getattr(figures, name)) for name, limit in targets.items()}
+def goals(figures: Figures, plan: Plan) -> dict[str, dict[str, int | bool]]:
+    """Our own aims, by the name of the figure."""
+    measured = asdict(figures)
+    return {
+        name: {"limit": limit, "met": measured[name] is not None and measured[name] <= limit}
+        for name, limit in limits(plan).items()
+    }
 
 
-def as_object(figures: Figures) -> dict[str, object]:
+def as_object(figures: Figures, plan: Plan) -> dict[str, object]:
     """Everything about a set, for `bench --json`."""
-    plan = plan_for(figures.set)
     return {
         **asdict(figures),
-        "published": asdict(PUBLISHED[plan.name]) if PUBLISHED.get(plan.name) else None,
+        "published": asdict(PUBLISHED[plan.name]) if plan.name in PUBLISHED else None,
         "floors": dict(floors(plan)),
-        "targets": {
-            name: {"limit": goal.limit, "met": goal.met} for name, goal in goals(figures).items()
-        },
+        "targets": goals(figures, plan),
         "note": plan.device_note,
         "sign_refusal": plan.sign_refusal,
         "verify_refusal": plan.verify_refusal,
     }
 
 
-def lines(figures: Figures) -> list[Line]:
-    """Signing and verification, each with its other forms where the set has them."""
-    goal = goals(figures)
-    signing = [_sign(figures, goal), *_other_signing(figures, goal)]
-    signing += _other_builds("sign", figures, goal)
-    return [*signing, _verify(figures, goal), *_other_builds("verify", figures, goal)]
+def as_csv(measured: Iterable[Figures]) -> str:
+    """A row for each set, and a column for each figure."""
+    text = io.StringIO()
+    writer = csv.DictWriter(text, [each.name for each in fields(Figures)], lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(map(asdict, measured))
+    return text.getvalue()
 
 
-def _main_line(operation: str, figures: Figures, goal: dict[str, Goal]) -> Line:
-    """The default build's figures, with the floor or else why the device refuses."""
-    plan, core = plan_for(figures.set), f"{operation}_core"
-    refusal = getattr(plan, f"{operation}_refusal")
+def lines(figures: Figures, plan: Plan) -> list[Line]:
+    """Signing and verification, each followed by its other forms."""
+    return [
+        _sign(figures, plan),
+        *_other_signing(figures, plan),
+        *_other_builds("sign", figures, plan),
+        _verify(figures, plan),
+        *_other_builds("verify", figures, plan),
+    ]
+
+
+def _main_line(operation: str, figures: Figures, plan: Plan, cycles: int | None) -> Line:
+    if refusal := getattr(plan, f"{operation}_refusal"):
+        return Line(plan, operation, "", None, notes=[refusal])
     return Line(
-        figures.set,
+        plan,
         operation,
-        getattr(figures, core),
-        portable=getattr(figures, f"{core}_portable"),
+        "",
+        cycles,
+        _hashing(operation, figures),
         published=getattr(PUBLISHED.get(plan.name), operation, None),
-        floor=None if refusal else floors(plan).get(core),
-        goal=goal.get(core),
+        floor=floors(plan).get(f"{operation}_core"),
         ram=getattr(figures, f"{operation}_ram"),
         code=getattr(figures, f"{operation}_code_bytes"),
         key=getattr(figures, f"{operation}_key_flash_bytes"),
-        notes=[refusal] if refusal else [],
     )
 
 
-def _sign(figures: Figures, goal: dict[str, Goal]) -> Line:
-    plan = plan_for(figures.set)
-    line = _main_line("sign", figures, goal)
-    line.goal = line.goal or goal.get("sign_first_attempt")
-    if plan.sign_refusal:
-        return line
-    if plan.device_note:
-        line.operation += " (*)"
+def _hashing(operation: str, figures: Figures) -> int:
+    total, core = (getattr(figures, f"{operation}_{span}") or 0 for span in ("total", "core"))
+    return int(total - core)
+
+
+def _sign(figures: Figures, plan: Plan) -> Line:
+    line = _main_line("sign", figures, plan, figures.sign_expected)
+    if line.cycles is not None and plan.device_note:
         line.notes.append(plan.device_note)
-    if figures.sign_retried:
-        line.notes.append(
-            f"{figures.sign_retried} of {figures.messages} retried, "
-            f"{number(figures.sign_first_attempt)} without"
-        )
-    if figures.sign_per_streamed_byte:
-        line.notes.append(f"{figures.sign_per_streamed_byte} a streamed byte")
-    if "sign_per_streamed_byte" in goal:
-        line.notes.append(f"target a byte {goal['sign_per_streamed_byte']}")
-    if code_goal := goal.get("sign_core_code_bytes"):
-        line.notes.append(f"code without hashing {number(code_goal.measured)}, target {code_goal}")
-    line.notes += _size_goals("sign", goal)
+    if line.cycles != figures.sign_first_attempt:
+        line.notes.append(f"{number(figures.sign_first_attempt)} without a retry")
     return line
 
 
-def _other_signing(figures: Figures, goal: dict[str, Goal]) -> list[Line]:
-    def line(operation: str, name: str, ram: int | None, *notes: str) -> Line:
-        made = Line(figures.set, operation, getattr(figures, name), ram=ram, notes=[*notes])
-        made.floor, made.goal = floors(plan_for(figures.set)).get(name), goal.get(name)
-        return made
-
-    latency = f"{milliseconds(figures.sign_online_total)} ms with hashing"
-    ram_goal = _size_goals("sign_seed_only", goal)
-    candidates = [
-        line("sign, seed only", "sign_core_seed_only", figures.sign_seed_only_ram, *ram_goal),
-        line("sign, offline", "sign_offline", figures.sign_online_ram),
-        line("sign, online", "sign_online", figures.sign_online_ram, latency),
+def _other_signing(figures: Figures, plan: Plan) -> list[Line]:
+    floor, hashing = floors(plan), _hashing("sign", figures)
+    seed_only = figures.sign_core_seed_only and plan.scheme.expected_cost(
+        figures.sign_core_seed_only
+    )
+    online_hashing = (figures.sign_online_total or 0) - (figures.sign_online or 0)
+    forms = (
+        ("seed only", seed_only, hashing, "sign_core_seed_only", figures.sign_seed_only_ram),
+        ("offline", figures.sign_offline, 0, "sign_offline", figures.sign_online_ram),
+        ("online", figures.sign_online, online_hashing, "sign_online", figures.sign_online_ram),
+    )
+    return [
+        Line(plan, "sign", variant, cycles, extra, floor=floor.get(name), ram=ram)
+        for variant, cycles, extra, name, ram in forms
+        if cycles is not None
     ]
-    return [candidate for candidate in candidates if candidate.cycles is not None]
 
 
-def _other_builds(operation: str, figures: Figures, goal: dict[str, Goal]) -> list[Line]:
+def _other_builds(operation: str, figures: Figures, plan: Plan) -> list[Line]:
     found = []
-    for label in ("cached", "hardened", "compact"):
-        name, prefix = f"{operation}_core_{label}", f"{operation}_{label}"
-        if getattr(figures, name) is None:
+    for label, build in other_builds(plan).items():
+        cycles, prefix = getattr(figures, f"{operation}_core_{label}", None), f"{operation}_{label}"
+        if cycles is None:
             continue
+        signs = operation == "sign"
         line = Line(
-            figures.set,
-            f"{operation}, {label}",
-            getattr(figures, name),
-            goal=goal.get(name),
-            ram=getattr(figures, f"{prefix}_ram"),
+            plan,
+            operation,
+            _BUILD_NAMES.get(label, label),
+            plan.scheme.expected_cost(cycles) if signs else cycles,
+            # These two builds hash at other speeds, which are not recorded.
+            0 if label in ("portable", "hardened") else _hashing(operation, figures),
+            floor=floors(build).get(f"{operation}_core") if label == "cached" else None,
+            ram=getattr(figures, f"{prefix}_ram", None),
             code=getattr(figures, f"{prefix}_code_bytes", None),
-            notes=_size_goals(prefix, goal),
         )
-        plan = plan_for(figures.set)
-        if label == "cached":
-            plan = plan.but(cache=plan.room.key_flash)
-            signing = operation == "sign"
-            line.key = plan.secret_flash_bytes if signing else plan.public_layout_bytes
-        line.floor = floors(plan)[f"{operation}_core"] * (2 if label == "hardened" else 1)
+        if signs:
+            line.key = build.secret_flash_bytes + build.sign_check_bytes
+        elif build.public_streamed:
+            line.notes.append("key streamed, without its check")
+        else:
+            line.key = build.public_layout_bytes
         found.append(line)
     return found
 
 
-def _verify(figures: Figures, goal: dict[str, Goal]) -> Line:
-    plan = plan_for(figures.set)
-    line = _main_line("verify", figures, goal)
-    if plan.verify_refusal:
+def _verify(figures: Figures, plan: Plan) -> Line:
+    cycles = figures.verify_core and figures.verify_core + (figures.verify_key_check or 0)
+    line = _main_line("verify", figures, plan, cycles)
+    if cycles is None:
         return line
     if plan.public_streamed or plan.signature_streamed:
-        line.operation += " (*)"
         line.notes.append(f"{'key' if plan.public_streamed else 'signature'} streamed")
     if figures.verify_key_check:
-        line.notes.append(f"key check {number(figures.verify_key_check)} cycles")
+        line.notes.append(f"checking the key takes {number(figures.verify_key_check)} of these")
     if figures.verify_wire_seconds:
-        line.notes.append(
-            f"wire {figures.verify_wire_seconds:.2f} s at {number(figures.baud)} baud"
-        )
-    line.notes += _size_goals("verify", goal)
+        wire = f"{figures.verify_wire_seconds:.2f} s at {number(figures.baud)} baud"
+        line.notes.append(f"wire {wire}")
     return line
-
-
-def _size_goals(operation: str, goal: dict[str, Goal]) -> list[str]:
-    names = {f"{operation}_ram": "RAM", f"{operation}_code_bytes": "code"}
-    return [f"{label} target {goal[name]}" for name, label in names.items() if name in goal]

@@ -11,7 +11,7 @@ from mqavr.errors import InputError
 from mqavr.parallel import for_each_set
 from mqavr.responses import check_response, read_responses
 from mqavr.sets import SETS, find_set
-from mqavr.targets import HOST, refuse_on_device
+from mqavr.targets import Target, refuse_on_device
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -27,8 +27,8 @@ def run(args: Namespace) -> int:
     with progress_bar() as bar:
         names = options.chosen_sets(args, bar)
     failed = 0
-    for name, problems in for_each_set(functools.partial(_check, args), names):
-        verdict = "FAILED" if problems else "ok" + _limits(args, name)
+    for name, problems, limits in for_each_set(functools.partial(_check, args), names):
+        verdict = "FAILED" if problems else "ok" + limits
         print(f"{name:<{max(map(len, names))}}  {verdict}", *problems, sep="\n    ", flush=True)
         failed += bool(problems)
     print(f"{len(names) - failed} of {len(names)} sets match on {args.target}")
@@ -47,15 +47,14 @@ def _run_responses(args: Namespace) -> int:
             problems = check_response(target, case)
             print(f"count {case.count}  {'; '.join(problems) or 'ok'}", flush=True)
             done, failed = done + 1, failed + bool(problems)
-    print(f"{done - failed} of {done} cases match on {args.target}{_limits(args, row.name)}")
+    print(f"{done - failed} of {done} cases match on {args.target}{_limits(target)}")
     return 1 if failed else 0
 
 
-def _check(args: Namespace, name: str) -> tuple[str, list[str]]:
+def _check(args: Namespace, name: str) -> tuple[str, list[str], str]:
     with progress_bar() as bar, options.open_target(args, SETS[name].scheme, bar) as target:
-        return name, kat.check(target, kat.known_answers(name))
+        return name, kat.check(target, kat.known_answers(name)), _limits(target)
 
 
-def _limits(args: Namespace, name: str) -> str:
-    signs = args.target == HOST or options.chosen_plan(args, name).can_sign
-    return "" if signs else " (the device only verifies)"
+def _limits(target: Target) -> str:
+    return "" if kat.can_sign(target) else " (the device only verifies)"

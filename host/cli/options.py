@@ -155,16 +155,33 @@ def chosen_sets(args: Namespace, bar: ProgressBar) -> list[str]:
     """The sets that were named, or else all that the target runs."""
     names = list(dict.fromkeys(find_set(name).name for name in args.sets))
     if args.target in (HOST, SIMULATOR):
-        slow = [name for name, row in SETS.items() if row.slow]
-        if slow and not names:
-            note(f"left out unless named, being slow: {' '.join(slow)}")
-        return names or [name for name in SETS if name not in slow]
+        return names or _sets_that_run(args)
     if len(names) > 1:
         raise InputError("a board runs one set; name that one, or none")
     if names:
         return names
     with open_token(args, None, bar) as device:
         return [device.scheme.name]
+
+
+def _sets_that_run(args: Namespace) -> list[str]:
+    slow = [name for name, row in SETS.items() if row.slow]
+    note(f"left out unless named, being slow: {' '.join(slow)}")
+    refused = {name: why for name in SETS if name not in slow and (why := _refusal(args, name))}
+    names = [name for name in SETS if name not in slow and name not in refused]
+    if not names:
+        raise InputError(next(iter(refused.values())))
+    if refused:
+        note(f"left out, as this chip or build cannot run them: {' '.join(refused)}")
+    return names
+
+
+def _refusal(args: Namespace, name: str) -> str | None:
+    try:
+        plan = target_plan(args, name)
+    except InputError as error:
+        return str(error)
+    return plan.verify_refusal if args.target == SIMULATOR else None
 
 
 def _add_link(parser: ArgumentParser, default: str | None, description: str) -> None:

@@ -9,6 +9,7 @@ from mqavr.cli import options
 from mqavr.cli.output import ProgressBar
 from mqavr.errors import InputError
 from mqavr.keys import PublicKey, SecretKey
+from mqavr.plans.room import runs_application
 from mqavr.schemes.base import Message
 from mqavr.targets import HOST, Cost, DeviceTarget, refuse_on_device
 
@@ -45,6 +46,10 @@ def _with_key(args: Namespace, key: SecretKey, bar: ProgressBar) -> Iterator[Sig
         raise InputError(f"{scheme.name} has no offline/online signing; see `mqavr sets`")
     if args.online and args.target == HOST:
         raise InputError("--online needs a device; use --target sim or a port")
+    if args.online and not runs_application(plan.chip):
+        raise InputError(
+            f"--online needs the serial application, which the {plan.chip.title} lacks"
+        )
     if args.salt and not scheme.salt_bytes:
         raise InputError(f"{scheme.name} signs without a salt; leave --salt out")
     salt = None

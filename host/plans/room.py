@@ -6,8 +6,9 @@ from mqavr.chips import KB, Chip
 
 FIELD_TABLE_BYTES = 1024
 _CODE_BYTES = 24 * KB
-_APPLICATION_RAM_BYTES = 700
-"""The serial application's buffers, and its stack down to the deepest kernel."""
+_APPLICATION_RAM_BYTES = {"xmega": 700, "mega": 930, "dx": 1215}
+"""The serial application's buffers, and its stack down to the deepest kernel. An ATmega also holds
+a copy of its EEPROM records, and a Dx a page of flash."""
 _LIBRARY_CODE_BYTES = 12 * KB
 _LIBRARY_STACK_BYTES = 160
 
@@ -28,5 +29,7 @@ class Room:
     @classmethod
     def of(cls, chip: Chip) -> "Room":
         if runs_application(chip):
-            return cls(chip.application - _CODE_BYTES, chip.sram, _APPLICATION_RAM_BYTES)
+            return cls(
+                chip.application - _CODE_BYTES, chip.sram, _APPLICATION_RAM_BYTES[chip.family]
+            )
         return cls(chip.application - _LIBRARY_CODE_BYTES, chip.sram, _LIBRARY_STACK_BYTES)

@@ -59,6 +59,10 @@ class Scheme(ABC):
     def verify(self, public: bytes, message: Message, signature: bytes) -> bool:
         """Check a signature. One of the wrong length is invalid, not an error."""
 
+    def expected_cost(self, first_attempt: int) -> int:
+        """With retries, each charged in full: 1/p attempts are needed on average."""
+        return round(first_attempt / self.attempt_success)
+
     def vinegar_of(self, secret: bytes, signature: bytes) -> Elements:
         """What a signature, valid or not, gives when the oil is taken out of it."""
         raise InputError(f"{self.name} has no single vinegar; use a UOV or MQ-Sign set")

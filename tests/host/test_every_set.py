@@ -1,20 +1,22 @@
-"""One run per set on the simulator, held against the reference and the benchmark's record."""
+"""Each run of the benchmark once, held against the reference and against the record."""
 
 import pytest
 
 from mqavr import kat
-from mqavr.plans import plan_for
+from mqavr.chips import DEFAULT_CHIP
 from mqavr.sets import SETS
 from mqavr.targets import connect
 from tools.benchmark import store
+from tools.benchmark.runs import ADVISED_SETS, all_runs
 
 TOLERANCE = 0.01
 
-ALL_SETS = [
-    pytest.param(name, marks=[pytest.mark.slow] if row.slow else [])
-    for name, row in SETS.items()
-    if not plan_for(row.scheme).verify_refusal
-]
+
+def as_case(run):
+    """Of the runs on other chips, `make test` repeats those of the advised sets."""
+    quick = run.chip == DEFAULT_CHIP.name or run.set in ADVISED_SETS
+    marks = [] if quick and not SETS[run.set].slow else [pytest.mark.slow]
+    return pytest.param(run, marks=marks, id=f"{run.set} {run.chip}")
 
 
 def drift(operation, cycles, recorded):
@@ -28,15 +30,14 @@ def drift(operation, cycles, recorded):
     return []
 
 
-@pytest.mark.parametrize("name", ALL_SETS)
-def test_the_device_gives_the_known_answer_in_the_recorded_time(name):
-    answer = kat.known_answer(name, 0)
+@pytest.mark.parametrize("run", list(map(as_case, all_runs())))
+def test_the_device_gives_the_known_answer_in_the_recorded_time(run):
+    answer = kat.known_answer(run.set, 0)
     assert list(kat.check_reference(answer)) == []
 
-    scheme = SETS[name].scheme
     cycles = {}
-    with connect(name, "sim") as chip:
-        if not plan_for(scheme).sign_refusal:
+    with connect(run.plan, "sim") as chip:
+        if run.plan.can_sign:
             assert list(kat.check_signing(chip, answer)) == []
             cycles["sign"] = chip.cost.cycles_core
         assert list(kat.check_acceptance(chip, answer)) == []
@@ -44,7 +45,7 @@ def test_the_device_gives_the_known_answer_in_the_recorded_time(name):
         changed = kat.flip_first_bit(answer.signature)
         assert not chip.verify(answer.public, answer.sample.message, changed)
 
-    result = store.load().get(name)
+    result = store.load().get(run)
     problems = []
     for operation, count in cycles.items():
         problems += drift(

@@ -1,13 +1,9 @@
-"""docs/benchmark.svg: every set's cycles, between its floor and the slower implementations."""
+"""docs/benchmark.svg: the advised sets beside the peers."""
 
 import hashlib
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from mqavr.bench import report
-from mqavr.bench.figures import Figures
-from mqavr.sets import SETS
-from tools.benchmark.elliptic import COMPARISONS
+from tools.benchmark.tables import Results, Rival, rivals
 from tools.markdown import ROOT
 
 if TYPE_CHECKING:
@@ -15,67 +11,40 @@ if TYPE_CHECKING:
 
 PLOT_PATH = ROOT / "docs" / "benchmark.svg"
 
-_SERIES: dict[str, dict[str, Any]] = {
-    "published": {"label": "published", "marker": "s", "color": "#d55e00"},
-    "portable": {"label": "portable C", "marker": "^", "color": "#999999"},
-    "cycles": {"label": "assembly", "marker": "o", "color": "#0072b2"},
-    "floor": {"label": "floor", "marker": "_", "color": "black"},
-}
-
-Points = dict[str, dict[str, list[int | None]]]
-"""By operation and series, one value per set."""
+_COLOURS = {"mqavr": "#0072b2", "other post-quantum": "#e69f00", "elliptic curve": "#999999"}
 
 
-def data_stamp(measured: Mapping[str, Figures]) -> str:
+def data_stamp(results: Results) -> str:
     """Stands in the plot's metadata, so that a test can tell a stale plot without drawing it."""
-    data = repr((_names(measured), _points(measured), COMPARISONS))
-    return f"data {hashlib.sha256(data.encode()).hexdigest()[:16]}"
+    return f"data {hashlib.sha256(repr(rivals(results)).encode()).hexdigest()[:16]}"
 
 
-def draw(measured: Mapping[str, Figures]) -> None:
+def draw(results: Results) -> None:
     import matplotlib
     from matplotlib.figure import Figure
+    from matplotlib.patches import Patch
 
-    names = _names(measured)
     style: Any = {"svg.hashsalt": "mqavr", "svg.fonttype": "none", "font.size": 9}
     with matplotlib.rc_context(style):
-        figure = Figure(figsize=(11, 7), layout="constrained")
-        panels = figure.subplots(2, sharex=True)
-        for axes, (operation, series) in zip(panels, _points(measured).items(), strict=True):
-            _draw_panel(axes, operation, series)
-        panels[0].legend(ncols=6, loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False)
-        panels[1].set_xticks(range(len(names)), names, rotation=90)
-        panels[1].set_xlim(-1, len(names))
-        figure.savefig(PLOT_PATH, metadata={"Date": None, "Description": data_stamp(measured)})
+        figure = Figure(figsize=(11, 3.9), layout="constrained")
+        for axes, operation in zip(figure.subplots(1, 2), ("sign", "verify"), strict=True):
+            _draw_panel(axes, operation, rivals(results))
+        keys = [Patch(color=colour, label=kind) for kind, colour in _COLOURS.items()]
+        figure.legend(handles=keys, ncols=3, loc="outside upper center", frameon=False)
+        figure.savefig(PLOT_PATH, metadata={"Date": None, "Description": data_stamp(results)})
 
 
-def _draw_panel(axes: "Axes", operation: str, series: dict[str, list[int | None]]) -> None:
-    for name, values in series.items():
-        heights = [value or float("nan") for value in values]
-        axes.plot(heights, linestyle="none", markersize=5, **_SERIES[name])
-    for other, dashes in zip(COMPARISONS, ("dashed", "dotted"), strict=True):
-        cycles = getattr(other, operation)
-        axes.axhline(cycles, color="#009e73", linewidth=1, linestyle=dashes, label=other.name)
-    axes.set_yscale("log")
-    axes.set_ylabel(f"cycles to {operation}")
-    axes.grid(color="#eeeeee")
+def _draw_panel(axes: "Axes", operation: str, rows: list[Rival]) -> None:
+    rows = [row for row in rows if getattr(row, operation)]
+    rows.sort(key=lambda row: -getattr(row, operation))
+    millions = [getattr(row, operation) / 1e6 for row in rows]
+    bars = axes.barh([row.name for row in rows], millions, color=[_colour(row) for row in rows])
+    axes.bar_label(bars, fmt="%.2f", padding=2)
+    axes.margins(x=0.12, y=0.02)
+    axes.set_xlabel(f"million cycles to {operation}, with hashing")
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def _names(measured: Mapping[str, Figures]) -> list[str]:
-    return [name for name in SETS if name in measured]
-
-
-def _points(measured: Mapping[str, Figures]) -> Points:
-    tables = [report.lines(measured[name]) for name in _names(measured)]
-    return {
-        operation: {
-            name: [getattr(_main_line(lines, operation), name) for lines in tables]
-            for name in _SERIES
-        }
-        for operation in ("sign", "verify")
-    }
-
-
-def _main_line(lines: list[report.Line], operation: str) -> report.Line:
-    return next(line for line in lines if line.operation.startswith(operation))
+def _colour(row: Rival) -> str:
+    kind = "other post-quantum" if row.post_quantum else "elliptic curve"
+    return _COLOURS["mqavr" if row.ours else kind]

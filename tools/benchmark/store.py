@@ -1,18 +1,20 @@
-"""docs/benchmark.json: each set's figures, and a fingerprint of what they were measured on."""
+"""docs/benchmark.json: the figures of each run, and a fingerprint of what they were measured on."""
 
 import hashlib
 import json
-import tempfile
+from contextlib import suppress
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
 from mqavr.bench.figures import Figures
 from mqavr.bench.measure import other_builds
+from mqavr.build import build_library
 from mqavr.device import build_firmware
+from mqavr.errors import InputError
 from mqavr.files import Output, write_files
-from mqavr.plans import plan_for
-from mqavr.sets import SETS
+from mqavr.plans import Plan
+from mqavr.plans.room import runs_application
 from mqavr.toolchain import run_tool, source_dir, tree_digest
+from tools.benchmark.runs import Run, all_runs
 from tools.markdown import ROOT
 
 RESULTS_PATH = ROOT / "docs" / "benchmark.json"
@@ -26,40 +28,39 @@ class Result:
     figures: Figures
 
 
-def load() -> dict[str, Result]:
-    """The stored results, of the sets that still exist."""
+def load() -> dict[Run, Result]:
     rows = json.loads(RESULTS_PATH.read_text())
-    return {
-        row["set"]: Result(row.pop("fingerprint"), Figures(**row))
-        for row in rows
-        if row["set"] in SETS
-    }
+    results = [Result(row.pop("fingerprint"), Figures(**row)) for row in rows]
+    return {Run(result.figures.set, result.figures.chip): result for result in results}
 
 
-def save(results: dict[str, Result]) -> None:
+def save(results: dict[Run, Result]) -> None:
+    """Runs that the benchmark no longer has are dropped."""
     rows = [
         {
             **{key: value for key, value in asdict(result.figures).items() if value is not None},
             "fingerprint": result.fingerprint,
         }
-        for name in SETS
-        if (result := results.get(name))
+        for run in all_runs()
+        if (result := results.get(run))
     ]
     write_files(Output(RESULTS_PATH, json.dumps(rows, indent=1).encode() + b"\n"), force=True)
 
 
-def fingerprint(name: str) -> str:
-    """Changes with the set's images, the simulator, or the way of measuring."""
+def fingerprint(run: Run) -> str:
+    """Changes with the run's images, the simulator, or the way of measuring."""
     digest = hashlib.sha256(tree_digest(source_dir("sim")).encode())
     for source in _METHOD_SOURCES:
         digest.update((ROOT / source).read_bytes())
-    for plan in [plan_for(name), *other_builds(plan_for(name)).values()]:
-        digest.update(_flash_content(build_firmware(plan)))
+    for plan in [run.plan, *other_builds(run.plan).values()]:
+        with suppress(InputError):
+            digest.update(_code(plan).encode())
     return digest.hexdigest()[:16]
 
 
-def _flash_content(elf: Path) -> bytes:
+def _code(plan: Plan) -> str:
     """Without the debug data, which changes with any comment."""
-    with tempfile.NamedTemporaryFile() as image:
-        run_tool(["avr-objcopy", "-O", "ihex", elf, image.name], package="binutils-avr")
-        return Path(image.name).read_bytes().replace(b"\r", b"")
+    whole = runs_application(plan.chip)
+    built = build_firmware(plan) if whole else build_library(plan) / "libmqavr.a"
+    command = ["avr-objdump", "--disassemble", "--reloc", built.name]
+    return run_tool(command, "binutils-avr", built.parent)

@@ -1,0 +1,27 @@
+"""The ATmega328P, which has the library alone."""
+
+import pytest
+
+from mqavr import kat
+from mqavr.targets import connect
+from support.command_line import refusal, succeed
+
+CHIP = ("--chip", "atmega328p")
+
+
+@pytest.mark.parametrize("name", ["uov-21-28-seed", "mqq-160"])
+def test_it_gives_the_known_answers(name):
+    assert "1 of 1 sets match" in succeed("kat", name, *CHIP).out
+
+
+def test_it_counts_as_the_serial_application_does():
+    answer, costs = kat.known_answer("uov-21-28-seed", 0), []
+    for chip in ("atmega328p", "atmega1284p"):
+        with connect("uov-21-28-seed", "sim", chip=chip) as target:
+            target.sign(answer.secret, answer.sample.message, answer.sample.salt)
+            costs.append(target.cost.cycles_total)
+    assert costs[0] == pytest.approx(costs[1], rel=0.05)
+
+
+def test_it_has_no_offline_signing(keys):
+    assert "serial application" in refusal("sign", "k.sk", "message", "--online", *CHIP)

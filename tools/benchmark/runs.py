@@ -1,0 +1,36 @@
+"""Which sets the benchmark measures on which chips."""
+
+from typing import NamedTuple
+
+from mqavr.chips import CHIPS, DEFAULT_CHIP
+from mqavr.plans import Plan, plan_for
+from mqavr.sets import SETS
+
+ADVISED_SETS = ("uov-ip", "mayo-2")
+_TWINS = ("atxmega128a1u", "atxmega256a3bu", "avr128db48")
+"""These have the CPU and the memories of the chip before them in the table."""
+DISTINCT_CHIPS = [name for name in CHIPS if name not in _TWINS]
+
+
+class Run(NamedTuple):
+    set: str
+    chip: str = DEFAULT_CHIP.name
+
+    @property
+    def plan(self) -> Plan:
+        return plan_for(self.set, CHIPS[self.chip])
+
+
+def all_runs() -> list[Run]:
+    """The advised sets on every chip. Any other on the first XMEGA that verifies with it, the
+    first that holds its public key, and the first that signs."""
+    runs = []
+    for name in SETS:
+        possible = [Run(name, chip) for chip in DISTINCT_CHIPS]
+        possible = [run for run in possible if not run.plan.verify_shortfall()]
+        xmegas = [run for run in possible if run.plan.chip.family == "xmega"]
+        firsts = xmegas[:1]
+        firsts += [run for run in xmegas if not run.plan.public_streamed][:1]
+        firsts += [run for run in xmegas if run.plan.can_sign][:1]
+        runs += [run for run in possible if run in firsts or name in ADVISED_SETS]
+    return runs
