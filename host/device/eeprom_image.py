@@ -5,30 +5,37 @@ import struct
 import zlib
 
 from mqavr.build import set_tag
+from mqavr.chips import DEFAULT_CHIP
 from mqavr.device.flash_map import Slot
 from mqavr.serial_client.protocol import RANDOM_BYTES
 
-EEPROM_BYTES = 2048
+EEPROM_BYTES = DEFAULT_CHIP.eeprom
 EEPROM_PAGE_BYTES = 32
 RECORD_ADDRESSES = (0, 96)
-TAG_OFFSET = 56
-FORMAT_OFFSET = 63
-"""Where a record has a byte that is never 0xFF."""
 COUNTER_ADDRESS = 192
+_KEY_ID_BYTES = 8
 _RECORD_FORMAT = 1
+
+
+def tag_offset(seed_bytes: int) -> int:
+    """Where a record names its set."""
+    return seed_bytes + RANDOM_BYTES + _KEY_ID_BYTES
 
 
 def _with_checksum(data: bytes) -> bytes:
     return data + zlib.crc32(data).to_bytes(4, "little")
 
 
-def eeprom_image(seed: bytes, key_id: bytes, slot: Slot, from_file: bool) -> bytes:
+def eeprom_image(
+    seed: bytes, key_id: bytes, slot: Slot, from_file: bool, size: int = EEPROM_BYTES
+) -> bytes:
     """The whole EEPROM, with a fresh nonce and the counter at 1.
 
     `from_file` marks an image that may be written twice; the device then refuses to prepare."""
     first_page = slot.start // slot.page_bytes if slot.data_bytes else 0
-    fields = struct.pack("<IB?BB", set_tag(slot.set_name), first_page, from_file, 0, _RECORD_FORMAT)
+    flags = from_file | first_page >> 8 << 1
+    fields = struct.pack("<I4B", set_tag(slot.set_name), first_page & 255, flags, 0, _RECORD_FORMAT)
     record = _with_checksum(seed + os.urandom(RANDOM_BYTES) + key_id + fields)
     counter = _with_checksum((1).to_bytes(4, "little"))
     image = record.ljust(COUNTER_ADDRESS + EEPROM_PAGE_BYTES, b"\xff") + counter
-    return image.ljust(EEPROM_BYTES, b"\xff")
+    return image.ljust(size, b"\xff")

@@ -27,7 +27,7 @@ def _guards(plan: Plan, keys: Sequence[KeyToFlash], code: Memory) -> list[Memory
 
     avrdude compares them in the run that writes: a bootloader exits after one run, and no secret
     needs to be read into a file."""
-    no_key = {address + eeprom.FORMAT_OFFSET: b"\xff" for address in eeprom.RECORD_ADDRESSES}
+    no_key = {address + 63: b"\xff" for address in eeprom.RECORD_ADDRESSES}
     slots = FlashMap.of(plan)
     if any(key.kind == "secret" for key in keys):
         return [no_key]
@@ -40,7 +40,7 @@ def _guards(plan: Plan, keys: Sequence[KeyToFlash], code: Memory) -> list[Memory
         return []
     # The data of another set's key may lie where this set has its public key or its code.
     tag = set_tag(plan.name).to_bytes(4, "little")
-    return [no_key, *({address + eeprom.TAG_OFFSET: tag} for address in eeprom.RECORD_ADDRESSES)]
+    return [no_key, *({address + 56: tag} for address in eeprom.RECORD_ADDRESSES)]
 
 
 def _choose_programmer(
