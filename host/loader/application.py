@@ -125,7 +125,7 @@ def _loaded_sections(elf: ELFFile) -> Pieces:
 
 
 def _check_chip(elf: ELFFile, chip: Chip) -> None:
-    """The start-up code names its chip in a note. Without one, the header names a group of chips."""
+    """The start-up code names its chip in a note. Else the header names a group."""
     note = elf.get_section_by_name(".note.gnu.avr.deviceinfo")
     named = re.search(rb"\0((?:at|avr)\w+)\0", note.data()) if note else None
     built_for = named[1].decode() if named else chip.name

@@ -1,4 +1,4 @@
-"""A loader on a simulated chip that runs only while it is spoken to, and the figures that it gives."""
+"""A loader on a simulated chip that runs only while it is spoken to, and its figures."""
 
 import random
 import struct
