@@ -59,21 +59,12 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     elves = _elf_files(args)
     gdb_port = _GDB_PORT if args.gdb and args.gdb_port is None else args.gdb_port
+    if args.state:  # a wrong file must not leave a state for the wrong chip, or half a firmware
+        _new_chip(args, elves).close()
     with (
-        Simulator(
-            None,
-            chip=options.chosen_chip(args),
-            state_file=args.state,
-            lenient=args.lenient,
-            gdb_port=gdb_port,
-            pins_low=args.hold_low,
-        ) as simulator,
+        _new_chip(args, elves, args.state, gdb_port) as simulator,
         contextlib.suppress(KeyboardInterrupt),
     ):
-        for path in args.hex:
-            simulator.load_hex(path)
-        for path in elves:
-            simulator.load(path)
         if not simulator.read_flash().strip(b"\xff"):
             raise InputError(f"the chip's flash is empty; {_WHAT_TO_RUN}")
         simulator.power_cycle()
@@ -86,6 +77,27 @@ def run(args: Namespace) -> int:
         simulator.wait(lambda warning: note(f"warning: {warning}"))
         note(f"the power was cut during erase or write number {args.cut_power}")
     return 0
+
+
+def _new_chip(
+    args: Namespace, elves: list[Path], state: Path | None = None, gdb_port: int | None = None
+) -> Simulator:
+    with contextlib.ExitStack() as on_error:
+        simulator = Simulator(
+            None,
+            chip=options.chosen_chip(args),
+            state_file=state,
+            lenient=args.lenient,
+            gdb_port=gdb_port,
+            pins_low=args.hold_low,
+        )
+        on_error.enter_context(simulator)
+        for path in args.hex:
+            simulator.load_hex(path)
+        for path in elves:
+            simulator.load(path)
+        on_error.pop_all()
+    return simulator
 
 
 def _elf_files(args: Namespace) -> list[Path]:

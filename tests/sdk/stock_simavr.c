@@ -1,7 +1,7 @@
 /* Runs an ATmega program on unmodified simavr: stock_simavr MCU FILE.elf
  *
  * Reading GPIOR0 takes a byte from standard input and writing it prints one. The run ends when the
- * program reads past the end of the input. */
+ * program reads past the end of the input. The cycles before that read go to standard error. */
 #include <simavr/sim_avr.h>
 #include <simavr/sim_elf.h>
 #include <stdio.h>
@@ -12,10 +12,11 @@
 
 static uint8_t read_input(avr_t *avr, avr_io_addr_t address, void *unused)
 {
-    (void)avr, (void)address, (void)unused;
+    (void)address, (void)unused;
     fflush(stdout);
     int byte = getchar();
     if (byte == EOF) {
+        fprintf(stderr, "%llu cycles\n", (unsigned long long)avr->cycle);
         exit(0);
     }
     return (uint8_t)byte;

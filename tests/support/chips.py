@@ -60,6 +60,10 @@ def run_on_xmega(elf, script):
 
 
 def run_on_stock_simavr(mcu, elf, script):
+    return stock_simavr(mcu, elf, script).stdout
+
+
+def stock_simavr(mcu, elf, script=b""):
     source = SOURCES / "stock_simavr.c"
 
     def make(folder):
@@ -69,4 +73,4 @@ def run_on_stock_simavr(mcu, elf, script):
     runner = cached("stock-simavr", [source.read_bytes()], make) / "run"
     result = subprocess.run([runner, mcu, elf], input=script, capture_output=True, timeout=120)
     assert result.returncode == 0, result.stderr
-    return result.stdout
+    return result
