@@ -6,7 +6,6 @@
 
 LOADER_OWN := $(addprefix c/loader/,start.S flash.S tags.S main.c state.c slots.c receive.c \
     serve.c line.c verify_$(SCHEME).c)
-LOADER_LIBRARY := $(sort $(LIBRARY_SOURCES) $(if $(filter nist_uov,$(SCHEME)),asm/gf/gf_add_scaled.S))
 
 # The loader lies across a 128 KB boundary, so no value of EIND suits all of it: it has no indirect
 # jump, which rules out jump tables and shared prologues.
@@ -21,9 +20,9 @@ $(call loader_object,$(1),$(2)): $(1) $(BUILD)/facts.mk $(BUILD)/app_flags
 	$$(CC) $$(LOADER_CFLAGS) $(if $(filter c/loader/%.S,$(1)),-DLOADER_PLAIN_ASSEMBLY) -MMD -c -o $$@ $$<
 endef
 $(foreach file,$(LOADER_OWN),$(eval $(call compile_for_loader,$(file))))
-$(foreach file,$(LOADER_LIBRARY),$(eval $(call compile_for_loader,$(file),mqavr_)))
+$(foreach file,$(LIBRARY_SOURCES),$(eval $(call compile_for_loader,$(file),mqavr_)))
 
-$(BUILD)/loader/library.a: $(foreach file,$(LOADER_LIBRARY),$(call loader_object,$(file),mqavr_))
+$(BUILD)/loader/library.a: $(foreach file,$(LIBRARY_SOURCES),$(call loader_object,$(file),mqavr_))
 	@rm -f $@
 	$(AR) rcsD $@ $^
 

@@ -3,9 +3,10 @@
  * a vinegar variable, are drawn from the seed at the end. */
 #include <string.h>
 
-#include "kernels/aes_stream.h"
+#include "kernels/gf.h"
 #include "loader/verify.h"
 #include "mqavr.h"
+#include "schemes/nist_uov/drawn_rows.h"
 #include "schemes/nist_uov/field.h"
 
 #define VARIABLES (NIST_VINEGAR + NIST_OIL)
@@ -41,28 +42,12 @@ void verify_take(uint8_t run, const uint8_t entry[KEY_ENTRY_BYTES])
         own->column = ++own->row;
 }
 
-static void add_drawn_rows(uint8_t *sum, const uint8_t *codes, const uint8_t *seed)
-{
-    mqavr_nist_load_codes();
-    mqavr_aes_ctr_open(seed);
-    for (uint8_t row = 0; row < NIST_VINEGAR; row++) {
-        mqavr_aes_ctr_madd(sum, codes + row, NIST_VINEGAR - row, codes[row], false);
-        mqavr_keep_alive();
-    }
-    for (uint8_t row = 0; row < NIST_VINEGAR; row++) {
-        mqavr_aes_ctr_madd(sum, codes + NIST_VINEGAR, NIST_OIL, codes[row], false);
-        mqavr_keep_alive();
-    }
-    mqavr_aes_stream_close();
-    mqavr_wipe(SCRATCH_STREAM_CODES, 256);
-}
-
 bool verify_end(uint8_t run)
 {
     static mqavr_message message;
     evaluation *own = &evaluations[run];
 
-    add_drawn_rows(own->sum, own->codes, own->seed);
+    mqavr_nist_add_drawn_rows(own->sum, own->codes, own->seed);
     mqavr_init(&message);
     mqavr_update(&message, (const uint8_t *)&incoming.header, sizeof incoming.header);
     mqavr_digest(&message, incoming.signature + VARIABLES);
