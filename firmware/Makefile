@@ -2,8 +2,8 @@
 #
 #     make SET=uov-ip CHIP=atxmega128a1
 #
-# gives libmqavr.a, mqavr_params.h and the serial application firmware.elf and firmware.hex in
-# $(BUILD). The targets `library` and `application` build one of the two.
+# gives libmqavr.a with include/mqavr.h, and the serial application firmware.elf and firmware.hex,
+# in $(BUILD). The targets `library` and `application` build one of the two.
 
 SET ?= uov-ip
 CHIP ?= atxmega128a1
@@ -14,6 +14,7 @@ PORTABLE ?= 0
 HARDENED ?= 0
 COMPACT ?= 0
 VERIFY_ONLY ?= 0
+BOOT_SECTION ?= 0
 # Verify with a private check key of this many bits; 0 verifies with the public key.
 CHECK_BITS ?= 0
 # 1 turns warnings into errors.
@@ -25,31 +26,35 @@ ifeq ($(wildcard config/sets/$(SET).mk),)
 $(error config/sets has no $(SET); choose from $(basename $(notdir $(wildcard config/sets/*.mk))), \
     or let `mqavr sdk` or `mqavr flash` build it)
 endif
+
+# `make CC=/path/to/avr-gcc` chooses another compiler.
+CC := avr-gcc
+AR := avr-ar
+OBJCOPY := avr-objcopy
+
 include config/sets/$(SET).mk
 include config/chips.mk
 # 0 takes AES in software, which leaves an XMEGA's unit to the program.
 AES_UNIT ?= $(if $(filter xmega,$(FAMILY)),1,0)
 
-CC := avr-gcc
-AR := avr-ar
-OBJCOPY := avr-objcopy
 on = $(filter 1,$($(1)))
 
 INCLUDES := -I$(BUILD) -I. -Iinclude -Ic -Iasm
-ALL_CFLAGS = $(CHIP_FLAGS) -std=gnu11 $(if $(call on,PORTABLE),-O2,-Os) -gdwarf-2 -pipe \
-    -Wall -Wextra $(if $(call on,WERROR),-Werror) -ffunction-sections -fdata-sections -fno-common \
-    $(if $(call on,COMPACT),-mcall-prologues -mrelax) $(INCLUDES) $(CFLAGS)
+CODE_FLAGS = -std=gnu11 $(if $(call on,PORTABLE),-O2,-Os) -ffunction-sections -fdata-sections \
+    -fno-common $(if $(call on,COMPACT),-mcall-prologues -mrelax)
+ALL_CFLAGS = $(CHIP_FLAGS) $(CODE_FLAGS) -gdwarf-2 -pipe -Wall -Wextra \
+    $(if $(call on,WERROR),-Werror) $(INCLUDES) $(CFLAGS)
 # Page-aligned tables go first, where they need no padding.
 ALL_LDFLAGS = -Wl,--gc-sections,--sort-section=alignment $(LDFLAGS)
 
-.PHONY: all library application program sources flags clean FORCE
+.PHONY: all library header application program sources flags show clean FORCE
 .DELETE_ON_ERROR:
 all: library application
 
 # ---- Parameters ----
 
-MACROS := $(PARAMETERS) $(CHOICES) \
-    $(foreach name,PORTABLE HARDENED COMPACT VERIFY_ONLY CHECK_BITS AES_UNIT,MQAVR_$(name)=$($(name)))
+OPTIONS := PORTABLE HARDENED COMPACT VERIFY_ONLY BOOT_SECTION CHECK_BITS AES_UNIT
+MACROS := $(PARAMETERS) $(CHOICES) $(foreach name,$(OPTIONS),MQAVR_$(name)=$($(name)))
 HASH := \#
 
 # Replaces a file only if its text has changed, so that nothing is rebuilt in vain.
@@ -64,12 +69,13 @@ $(BUILD)/mqavr_params.h: FORCE
 	    '$(HASH)define MQAVR_SCHEME_HEADER "schemes/$(SCHEME)/types.h"' \
 	    $(foreach macro,$(MACROS),'$(HASH)define $(subst =, ,$(macro))') \
 	    '$(HASH)include "config/chip.h"' '$(HASH)include "schemes/$(SCHEME)/params.h"' \
-	    '$(HASH)include "config/defaults.h"' '$(HASH)endif' > $@.new
+	    '$(HASH)include "config/defaults.h"' '$(HASH)include "config/tables.h"' \
+	    '$(HASH)endif' > $@.new
 	$(update)
 
 $(BUILD)/flags: FORCE
 	@mkdir -p $(@D)
-	@echo '$(CC) $(subst ','\'',$(ALL_CFLAGS))' > $@.new
+	@{ $(CC) --version; echo '$(subst ','\'',$(CC) $(ALL_CFLAGS))'; } > $@.new
 	$(update)
 
 # The preprocessor tells make what follows from the parameters, such as CAN_SIGN := 1.
@@ -89,9 +95,10 @@ include config/aes.mk
 include c/core/sources.mk
 include c/schemes/$(SCHEME)/sources.mk
 
+FOR_USERS := asm/util/read_flash.S $(SHAKE256) c/core/hash/sha2.c asm/hash/sha2_compress.S
+LISTED := $(sort $(FOR_USERS) $(EVERY_SET) $(VERIFYING) $(if $(call on,CAN_SIGN),$(SIGNING)) $(wildcard c/api/*.c))
 # A kernel is named by its assembly file, and a portable build takes its C twin where it has one.
 twin = $(or $(wildcard c/kernels/portable/$(basename $(notdir $(1))).c),$(1))
-LISTED := $(sort $(EVERY_SET) $(VERIFYING) $(if $(call on,CAN_SIGN),$(SIGNING)) $(wildcard c/api/*.c))
 LIBRARY_SOURCES := $(if $(call on,PORTABLE),\
     $(sort $(foreach file,$(LISTED),$(if $(filter %.S,$(file)),$(call twin,$(file)),$(file)))),$(LISTED))
 
@@ -105,10 +112,21 @@ endef
 LIBRARY_OBJECTS := $(foreach file,$(LIBRARY_SOURCES) $(EXTRA_SOURCES),$(call object,$(file)))
 $(foreach file,$(LIBRARY_SOURCES) $(EXTRA_SOURCES),$(eval $(call compile,$(file))))
 
-library: $(BUILD)/libmqavr.a
+library: $(BUILD)/libmqavr.a header
 $(BUILD)/libmqavr.a: $(LIBRARY_OBJECTS)
 	@rm -f $@
 	$(AR) rcsD $@ $^
+
+# The header for users: the API, with plain numbers and arrays in place of the library's own files.
+header: $(BUILD)/include/mqavr.h
+$(BUILD)/include/mqavr.h: include/mqavr.h $(BUILD)/constants.h sdk/opaque.h
+	@mkdir -p $(@D)
+	sed -e '/"public.constants.h"/r $(BUILD)/constants.h' -e '/"public.state.h"/r sdk/opaque.h' \
+	    -e '/include "public/d' $< > $@
+
+$(BUILD)/constants.h: sdk/constants.c $(BUILD)/facts.mk
+	$(CC) $(ALL_CFLAGS) -fno-lto -MMD -MT $@ -S -o $(BUILD)/constants.s $<
+	sed -n 's/^[[:space:]]*@//p' $(BUILD)/constants.s > $@
 
 # ---- The serial application ----
 
@@ -130,7 +148,7 @@ $(BUILD)/firmware.elf: $(APP_OBJECTS) $(BUILD)/libmqavr.a linker/key_region.ld
 	$(CC) $(ALL_CFLAGS) $(APP_CFLAGS) $(ALL_LDFLAGS) $(HAL_LDFLAGS) -o $@ $^
 
 %.hex: %.elf
-	$(OBJCOPY) -O ihex -R .eeprom $< $@
+	$(OBJCOPY) -O ihex -R .eeprom -R .fuse $< $@
 
 # ---- The loader for signed updates ----
 
@@ -147,6 +165,10 @@ sources:
 
 flags:
 	@printf '%s\n' $(ALL_CFLAGS)
+
+# Prints the variables in NAMES, one a line.
+show:
+	@printf '%s\n' $(foreach name,$(NAMES),'$(subst ','\'',$($(name)))')
 
 clean:
 	rm -rf build

@@ -3,6 +3,8 @@
  * No macro changes a flag unless it says so. */
 #pragma once
 
+#include "mqavr_params.h"
+
 /* The same on every AVR. */
 #define RAMPZ_IO 0x3B
 #define SPL_IO 0x3D
@@ -48,6 +50,23 @@
     mov \register, r1
 #endif
 .endm
+
+/* Opens the section of a constant table. A library for the boot section has its tables in SRAM
+ * (config/tables.h says why), and there each LPM becomes the LD with the same operands. */
+#if MQAVR_BOOT_SECTION
+.macro TABLE_SECTION name
+    .global __do_copy_data
+    .section .rodata.\name, "a", @progbits
+.endm
+
+.macro lpm register, pointer
+    ld \register, \pointer
+.endm
+#else
+.macro TABLE_SECTION name
+    .section .progmem.\name, "a", @progbits
+.endm
+#endif
 
 /* ---- Computed jumps ----
  * The program counter counts words, so two bytes of it reach 128 KB. */

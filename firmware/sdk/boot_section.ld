@@ -1,3 +1,3 @@
-/* Adds to the default linker script: name it among the inputs, without -T. */
-ASSERT(__vectors == 0x20000, "link with --section-start=.text=0x20000")
-ASSERT(__data_load_end <= 0x22000, "the program exceeds the 8 KB boot section")
+/* Adds to the default linker script: name it among the inputs, after the library, without -T. */
+ASSERT(__vectors == @BOOT_START@, "link with --section-start=.text=@BOOT_START@")
+ASSERT(__data_load_end <= @BOOT_END@, "the program exceeds the @BOOT_KB@ KB boot section")

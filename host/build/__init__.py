@@ -1,6 +1,8 @@
 """Compiling the firmware of a plan. firmware/Makefile does the work; this drives and caches it."""
 
-from mqavr.build.make import FIRMWARE, TOOLCHAIN_PACKAGES, set_config, set_tag
+from mqavr.build.compiler import TOOLCHAIN_PACKAGES, compiler
+from mqavr.build.description import Description, describe_library
+from mqavr.build.make import FIRMWARE, set_config, set_tag
 from mqavr.build.products import (
     CodeSizes,
     build_image,
@@ -17,11 +19,14 @@ __all__ = [
     "TOOLCHAIN_PACKAGES",
     "BuildOptions",
     "CodeSizes",
+    "Description",
     "build_image",
     "build_library",
     "build_program",
     "code_sizes",
+    "compiler",
     "compiler_flags",
+    "describe_library",
     "library_sources",
     "set_config",
     "set_tag",

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from mqavr.build.make import FIRMWARE, TOOLCHAIN_PACKAGES
+from mqavr.build.compiler import TOOLCHAIN_PACKAGES, compiler, compiler_identity
+from mqavr.build.make import FIRMWARE
 from mqavr.chips import DEFAULT_CHIP, Chip
 from mqavr.toolchain import cached, run_tool, tree_digest
 
@@ -33,12 +34,13 @@ def build_kernels(
 
     def build(folder: Path) -> None:
         lines = [f"#define {name} {value}\n" for name, value in macros.items()]
-        (folder / "mqavr_params.h").write_text("".join(['#include "kernels/params.h"\n', *lines]))
+        lines = ['#include "kernels/params.h"\n', *lines, '#include "config/tables.h"\n']
+        (folder / "mqavr_params.h").write_text("".join(lines))
         (folder / "main.c").write_text("int main(void) { for (;;) {} }\n")
-        command = ["avr-gcc", f"-mmcu={chip.name}", *_FLAGS, "-I.", *includes, "-fdata-sections"]
+        command = [compiler(), f"-mmcu={chip.name}", *_FLAGS, "-I.", *includes, "-fdata-sections"]
         run_tool([*command, "-o", "firmware.elf", "main.c", *files], TOOLCHAIN_PACKAGES, folder)
 
-    fingerprint = [tree_digest(FIRMWARE), files, macros, chip.name]
+    fingerprint = [tree_digest(FIRMWARE), compiler_identity(), files, macros, chip.name]
     return cached("kernels", fingerprint, build) / "firmware.elf"
 
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from mqavr.build.compiler import TOOLCHAIN_PACKAGES, compiler, compiler_identity
 from mqavr.plans import Macros, Plan
 from mqavr.toolchain import run_tool, source_dir, tree_digest
 
-TOOLCHAIN_PACKAGES = "make gcc-avr avr-libc"
 FIRMWARE = source_dir("firmware")
 BUILD = "build"
 """Where make writes, within its copy of the firmware."""
@@ -44,6 +44,7 @@ def variables(plan: Plan) -> dict[str, str]:
         "SET": plan.name,
         "CHIP": chip.name,
         "BUILD": BUILD,
+        "CC": shlex.quote(compiler()),
         **{name.upper(): f"{getattr(options, name):d}" for name in switches},
         "CHECK_BITS": str(options.check_bits),
         "WERROR": os.environ.get("MQAVR_WERROR", "0"),
@@ -59,7 +60,7 @@ def recipe(plan: Plan) -> list[object]:
     extra = [Path(path).read_bytes() for path in plan.options.sources]
     return [
         tree_digest(FIRMWARE),
-        shutil.which("avr-gcc"),
+        compiler_identity(),
         set_config(plan),
         variables(plan),
         extra,

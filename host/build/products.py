@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mqavr.build.make import BUILD, FIRMWARE, TOOLCHAIN_PACKAGES, make_in, recipe
+from mqavr.build.compiler import TOOLCHAIN_PACKAGES
+from mqavr.build.make import BUILD, FIRMWARE, make_in, recipe
 from mqavr.errors import DeviceError, InputError
 from mqavr.plans import Plan
 from mqavr.toolchain import cached, run_tool
@@ -27,18 +28,18 @@ class CodeSizes:
     """Without hashing, as the papers count."""
 
 
-def build_library(plan: Plan) -> Path:
+def build_library(plan: Plan, boot_section: bool = False) -> Path:
     """A folder with libmqavr.a and mqavr_params.h."""
     if plan.verify_refusal:
         raise InputError(plan.verify_refusal)
 
     def build(folder: Path) -> None:
         with make_in(folder, plan) as make:
-            make.run("library")
+            make.run(f"{BUILD}/libmqavr.a", BOOT_SECTION=f"{boot_section:d}")
             for name in ("libmqavr.a", "mqavr_params.h"):
                 shutil.move(make.output / name, folder)
 
-    return cached(f"lib-{plan.name}", recipe(plan), build)
+    return cached(f"lib-{plan.name}", [*recipe(plan), boot_section], build)
 
 
 def library_sources(plan: Plan) -> list[Path]:

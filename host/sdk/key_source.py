@@ -1,26 +1,27 @@
 """A key as C source for firmware that uses the SDK."""
 
-import re
 import zlib
+from pathlib import Path
 
+from mqavr.build import set_tag
+from mqavr.chips import DEFAULT_CHIP
 from mqavr.device.flash_map import LAYOUT_VERSION, fingerprint_record
 from mqavr.errors import InputError
+from mqavr.files import Output, is_stream
 from mqavr.keys import Key
 from mqavr.plans import Plan
-from mqavr.sets import SETS
+from mqavr.sdk.c_names import check_function_name
+from mqavr.sets import find_set
 
 _BYTES_PER_LINE = 16
-
-
-def layout_id(plan: Plan) -> int:
-    """Ties an exported key to a library that reads the same layout."""
-    sizes = plan.secret_flash_bytes, plan.public_layout_bytes
-    return zlib.crc32(f"{plan.name} {LAYOUT_VERSION} {sizes}".encode())
+_LINES_PER_STATEMENT = 32
+"""Keeps each string within the 4,095 characters that C promises. avr-gcc 14 stops at 32,767."""
+_HEADER_MARK = "/* Written by `mqavr export --c`, which replaces it. */\n"
 
 
 def source_is_secret(key: Key, plan: Plan) -> bool:
     """A streamed public key's source holds the MAC key of its fingerprint."""
-    return key.kind == "secret" or plan.public_streamed
+    return key.kind == "secret" or plan.public_streamed or bool(plan.options.check_bits)
 
 
 def public_layout(key: Key, plan: Plan) -> bytes:
@@ -32,40 +33,127 @@ def public_layout(key: Key, plan: Plan) -> bytes:
     return plan.device_public(key.data)
 
 
+def layout_condition(kind: str, plan: Plan) -> str:
+    """True in the preprocessor if a library reads such a key as this plan lays it out."""
+    same = {"SET_TAG": set_tag(plan.name) & 0x7FFFFFFF, "LAYOUT_VERSION": LAYOUT_VERSION}
+    if kind == "public":
+        same["PUBLIC_BYTES"] = plan.public_layout_bytes
+        same["CHECK_BITS"] = plan.options.check_bits
+        same["KEY_STREAMED"] = int(plan.public_streamed)
+        same["STREAM_COLUMNS"] = _stream_columns(plan)
+    terms = [f"MQAVR_{name} == {value}" for name, value in same.items()]
+    if kind == "secret":
+        terms.append(f"(MQAVR_SECRET_FLASH_BYTES == {plan.secret_flash_bytes} || !MQAVR_CAN_SIGN)")
+    return " && \\\n    ".join(terms)
+
+
+def released_layout_macro(plan: Plan) -> str:
+    """The line of mqavr.h by which the key sources of the first release know their library. That
+    release laid all keys out for the default chip."""
+    sizes = plan.secret_flash_bytes, plan.public_layout_bytes
+    number = zlib.crc32(f"{plan.name} {LAYOUT_VERSION} {sizes}".encode())
+    if _stream_columns(plan) != _stream_columns(plan.but(DEFAULT_CHIP, layout_of=None)):
+        number = 0
+    return f"#define MQAVR_LAYOUT_ID {number:#010x}\n"
+
+
 def key_source(key: Key, plan: Plan, function: str | None = None) -> str:
-    """A C file with one function, which fills in a `mqavr_secret_key` or `mqavr_public_key`."""
-    if function is None:
-        function = f"load_{key.kind}_key"
-    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", function):
-        raise InputError(f"{function!r} is no C name; use letters, digits and _, a letter first")
+    """A C file with a function that fills in a `mqavr_secret_key` or `mqavr_public_key`."""
+    return key_source_for_any(key, [plan], function)
 
-    if key.kind == "public" and len(key.data) != SETS[key.set_name].scheme.public_bytes:
+
+def key_source_for_any(key: Key, plans: list[Plan], function: str | None = None) -> str:
+    """The same with each layout that one of the plans needs; the preprocessor picks."""
+    function = _function(key, function)
+    if key.kind == "public" and len(key.data) != find_set(key.set_name).scheme.public_bytes:
         raise InputError("the library takes no expanded public key; export the compact one")
-    near, far = _parts(key, plan)
-    arrays = [_near_array(field, data) for field, data in near.items()]
-    statements = [f"memcpy_P(key->{field}, {field}, sizeof key->{field});" for field in near]
-    if far:
-        arrays.append(_far_array(f"{function}_data", far))
-        statements.append(f"key->flash = pgm_get_far_address({function}_data);")
-    elif key.kind == "secret":
-        statements.append("key->flash = 0;")
-
-    warning = " Keep this file secret." if source_is_secret(key, plan) else ""
-    prototype = f"void {function}(mqavr_{key.kind}_key *key)"
+    what = f"The {key.kind} key"
+    if key.kind == "public" and plans[0].options.check_bits:
+        what = "A private check key for the public key"
+    secret = any(source_is_secret(key, plan) for plan in plans)
     lines = [
-        f"/* The {key.kind} key {key.key_id.hex()} of {key.set_name}.{warning} */",
-        "#include <avr/pgmspace.h>\n",
+        f"/* {what} {key.key_id.hex()} of {key.set_name}.{' Keep this file secret.' * secret} */",
         '#include "mqavr.h"\n',
-        f"#if MQAVR_LAYOUT_ID != {layout_id(plan):#010x}",
-        f'#error "this key needs the SDK for {key.set_name} of the same release and --cache"',
-        "#endif\n",
-        *arrays,
-        f"{prototype};\n",
-        f"{prototype}\n{{",
-        *(f"    {statement}" for statement in statements),
-        "}\n",
+        _declarations(key, plans[0], function),
     ]
-    return "\n".join(lines)
+    layouts = {layout_condition(key.kind, plan): plan for plan in plans}
+    for number, (condition, plan) in enumerate(layouts.items()):
+        lines += [f"#{'elif' if number else 'if'} {condition}\n", _definitions(key, plan, function)]
+    error = (
+        f"this key needs the SDK for {key.set_name} of the same release; give `mqavr export` the "
+        "--chip, --cache and --check-bits that `mqavr sdk` had"
+    )
+    return "\n".join([*lines, "#else", f'#error "{error}"', "#endif\n"])
+
+
+def key_header(key: Key, plan: Plan, source: Path, function: str | None = None) -> Output | None:
+    """The declarations, beside the source file. None if that is a stream or no C file, or if the
+    name belongs to a header of the user's own."""
+    if is_stream(source) or source.suffix != ".c":
+        return None
+    path = source.with_suffix(".h")
+    if path.is_symlink() or (path.exists() and not _is_ours(path)):
+        return None
+    declarations = _declarations(key, plan, _function(key, function))
+    return Output(path, f'{_HEADER_MARK}#include "mqavr.h"\n\n{declarations}'.encode())
+
+
+def _is_ours(header: Path) -> bool:
+    try:
+        return header.is_file() and header.read_text("utf-8").startswith(_HEADER_MARK)
+    except (OSError, UnicodeError):
+        return False
+
+
+def _function(key: Key, function: str | None) -> str:
+    name = f"load_{key.kind}_key" if function is None else function
+    check_function_name(name)
+    return name
+
+
+def _stream_columns(plan: Plan) -> int:
+    """How many columns of a streamed public key travel together. The chip's RAM decides."""
+    return int(plan.choices().get("PUBLIC_MAP_GROUP", 0))
+
+
+def _declarations(key: Key, plan: Plan, function: str) -> str:
+    lines = [f"void {function}(mqavr_{key.kind}_key *key);"]
+    if key.kind == "secret" and plan.options.hardened:
+        lines.append(f"mqavr_flash_address {function}_check(void); /* for mqavr_sign_checked */")
+    return "\n".join(
+        ['#ifdef __cplusplus\nextern "C" {\n#endif', *lines, "#ifdef __cplusplus\n}\n#endif\n"]
+    )
+
+
+def _definitions(key: Key, plan: Plan, function: str) -> str:
+    """One array holds the fields that are copied to RAM, and then the data that stays in flash."""
+    fields, stored = _parts(key, plan)
+    array = f"mqavr_data_of_{function}"
+    statements, data = [f"mqavr_flash_address data = MQAVR_FLASH_ADDRESS({array});\n"], b""
+    for field, content in fields.items():
+        statements.append(
+            f"mqavr_read_flash(key->{field}, {_offset(len(data))}, sizeof key->{field});"
+        )
+        data += content
+    if stored or key.kind == "secret":
+        statements.append(f"key->flash = {_offset(len(data)) if stored else 0};")
+    text = _flash_array(array, data + stored)
+    text += _body(f"void {function}(mqavr_{key.kind}_key *key)", statements)
+    if key.kind == "secret" and plan.options.hardened:
+        check, address = plan.sign_check_key(key.data), "0"
+        if check:
+            text += "\n" + _flash_array(f"mqavr_check_of_{function}", check)
+            address = f"MQAVR_FLASH_ADDRESS(mqavr_check_of_{function})"
+        text += _body(f"\nmqavr_flash_address {function}_check(void)", [f"return {address};"])
+    return text
+
+
+def _offset(count: int) -> str:
+    return f"data + {count}" if count else "data"
+
+
+def _body(prototype: str, statements: list[str]) -> str:
+    return f"{prototype}\n{{\n" + "".join(f"    {line}\n" for line in statements) + "}\n"
 
 
 def _parts(key: Key, plan: Plan) -> tuple[dict[str, bytes], bytes]:
@@ -80,28 +168,19 @@ def _parts(key: Key, plan: Plan) -> tuple[dict[str, bytes], bytes]:
     return {"mac_key": record[:16], "fingerprint": record[16:]}, b""
 
 
-def _rows(data: bytes) -> list[str]:
-    starts = range(0, len(data), _BYTES_PER_LINE)
-    return [",".join(f"{byte:#04x}" for byte in data[i : i + _BYTES_PER_LINE]) for i in starts]
-
-
-def _near_array(name: str, data: bytes) -> str:
-    rows = "".join(f"    {row},\n" for row in _rows(data))
-    return f"static const uint8_t {name}[{len(data)}] PROGMEM = {{\n{rows}}};\n"
-
-
-def _far_array(name: str, data: bytes) -> str:
-    rows = "".join(f'    ".byte {row}\\n"\n' for row in _rows(data))
-    return (
+def _flash_array(name: str, data: bytes) -> str:
+    rows = [
+        ".byte " + ",".join(f"{byte:#04x}" for byte in data[start : start + _BYTES_PER_LINE])
+        for start in range(0, len(data), _BYTES_PER_LINE)
+    ]
+    lines = [f".global {name}", f"{name}:", *rows, f".size {name}, . - {name}", ".balign 2"]
+    text = (
         "/* In assembly, because a C object ends at 32 KB. Among the code, because in .progmem it\n"
         " * would push other constants out of the lower 64 KB. */\n"
         f"extern const uint8_t {name}[];\n"
-        "__asm__(\n"
-        f'    ".pushsection .text.{name}, \\"ax\\", @progbits\\n"\n'
-        f'    ".global {name}\\n"\n'
-        f'    "{name}:\\n"\n'
-        f"{rows}"
-        f'    ".size {name}, . - {name}\\n"\n'
-        '    ".balign 2\\n"\n'
-        '    ".popsection");\n'
     )
+    for start in range(0, len(lines), _LINES_PER_STATEMENT):
+        part = "".join(f'    "{line}\\n"\n' for line in lines[start : start + _LINES_PER_STATEMENT])
+        text += f'__asm__(".pushsection .text.{name}, \\"ax\\", @progbits\\n"\n'
+        text += f'{part}    ".popsection");\n'
+    return text + "\n"

@@ -1,87 +1,89 @@
-"""Building and writing the four files of an SDK."""
+"""The SDK for make and CMake: the library's sources, and beside them the header, the archive, the
+linker's checks and the build files."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
-from mqavr.build import FIRMWARE, TOOLCHAIN_PACKAGES, build_library, library_sources
+from mqavr.build import FIRMWARE, Description, build_library, describe_library
 from mqavr.errors import InputError
-from mqavr.files import Output, explained, write_files
+from mqavr.files import Output
 from mqavr.plans import Plan
-from mqavr.sdk.header import single_header
-from mqavr.toolchain import cached, run_tool
+from mqavr.sdk.folder import filled, write_folder
+from mqavr.sdk.key_source import released_layout_macro
+from mqavr.sdk.linker_checks import linker_checks
+from mqavr.sdk.sources import source_tree
 
-MCUS = ("atxmega128a1", "atxmega128a1u", "atmega1284p", "atmega2560")
-
-_TEMPLATES = FIRMWARE / "sdk"
-_ARCHIVE = "libmqavr.a"
-_TABLES_IN_SRAM = ("-include", "sdk/tables_in_sram.h")
-_PUBLIC_PREFIXES = ("mqavr_", "crypto_sign")
-_BOOT_PLACEMENT = ",--section-start=.text=0x20000"
-
-
-def write_sdk(plan: Plan, folder: Path, boot_section: bool, force: bool = False) -> list[Path]:
-    """Write libmqavr.a, mqavr.h, mqavr.ld and a Makefile into a folder, and return their paths."""
-    _refuse_impossible(plan, boot_section)
-    library = build_library(plan.but(flags=_TABLES_IN_SRAM) if boot_section else plan)
-    names = _private_names(library / _ARCHIVE)
-    header = re.sub(
-        r"\w+(?=[(\[])", lambda word: names.get(word[0], word[0]), single_header(plan, library)
-    )
-    script = "boot_section.ld" if boot_section else "application.ld"
-    contents = {
-        _ARCHIVE: _repack(library, names, boot_section),
-        "mqavr.h": header.encode(),
-        "mqavr.ld": (_TEMPLATES / script).read_bytes(),
-        "Makefile": _makefile(plan, boot_section).encode(),
-    }
-    with explained("make the folder", folder):
-        folder.mkdir(parents=True, exist_ok=True)
-    write_files(*(Output(folder / name, data) for name, data in contents.items()), force=force)
-    return [folder / name for name in contents]
+SOURCES = "mqavr"
+"""The folder of the library's own sources."""
+_PATH = re.compile(r"(?<=-[IBLT])[\w./-]+$|^[\w.][\w./-]*$")
+"""In an option of the compiler."""
 
 
-def _refuse_impossible(plan: Plan, boot_section: bool) -> None:
-    if plan.chip.name not in MCUS:
-        raise InputError(f"unknown chip {plan.chip.name!r}; choose one of: {', '.join(MCUS)}")
-    if plan.verify_refusal:
-        raise InputError(plan.verify_refusal)
-    if plan.chip.name.startswith("atxmega"):
-        return
-    if boot_section:
-        raise InputError(f"--boot-section is for the XMEGA; leave it out for the {plan.chip.name}")
-    if any(path.name == "aes_stream.c" for path in library_sources(plan)):
+def write_sdk(
+    plan: Plan, folder: Path, boot_section: bool = False, cmake: bool = False, force: bool = False
+) -> list[Path]:
+    """Write the SDK into a folder, and return the paths of the entries that it gains."""
+    if boot_section and plan.chip.family != "xmega":
         raise InputError(
-            f"{plan.name} draws its key from the AES unit, which the {plan.chip.name} lacks; "
-            "choose a set with a stored key, such as uov-21-28"
+            f"--boot-section is for the XMEGAs; leave it out for the {plan.chip.title}"
         )
+    library = describe_library(plan, boot_section)
+    tree = source_tree(library.library_sources, library.params)
+    texts = {f"{SOURCES}/{name}": text for name, text in (tree | _chip_files(library)).items()}
+    texts["mqavr.h"] = library.header.replace(
+        library.constants, library.constants + released_layout_macro(plan)
+    )
+    texts["mqavr.ld"] = linker_checks(plan.chip, library, boot_section)
+    texts["Makefile"] = filled("Makefile", _fields(plan, library, tree, boot_section, cmake=False))
+    if cmake:
+        fields = _fields(plan, library, tree, boot_section, cmake=True)
+        texts["CMakeLists.txt"] = filled("CMakeLists.txt", fields)
+
+    # The archive comes last, so that make finds it newer than its sources.
+    contents = {name: text.encode() for name, text in texts.items()}
+    contents["libmqavr.a"] = (build_library(plan, boot_section) / "libmqavr.a").read_bytes()
+    outputs = [Output(folder / name, content) for name, content in contents.items()]
+    write_folder(outputs, folder / SOURCES, force)
+    return [folder / name for name in dict.fromkeys(name.split("/")[0] for name in contents)]
 
 
-def _private_names(archive: Path) -> dict[str, str]:
-    """New names for the internal symbols. The linker would take a user's `sha2_init` for ours."""
-    listing = run_tool(["avr-nm", "--extern-only", "--defined-only", archive], TOOLCHAIN_PACKAGES)
-    symbols = re.findall(r"^[0-9a-f]+ \w (\w+)$", listing, re.MULTILINE)
-    return {name: f"mqavr_{name}" for name in symbols if not name.startswith(_PUBLIC_PREFIXES)}
+def _chip_files(library: Description) -> dict[str, str]:
+    """What stands in for avr-libc, where that does not know the chip."""
+    words = (*library.chip_flags, *library.chip_ldflags, *library.chip_startup)
+    named = [FIRMWARE / found[0] for word in words if (found := _own_path(word))]
+    files = (file for path in named for file in (path, *path.rglob("*")) if file.is_file())
+    return {file.relative_to(FIRMWARE).as_posix(): file.read_text("utf-8") for file in files}
 
 
-def _repack(library: Path, names: dict[str, str], tables_in_sram: bool) -> bytes:
-    edits = [f"--redefine-sym={old}={new}" for old, new in names.items()]
-    if tables_in_sram:
-        listing = run_tool(["avr-objdump", "-h", library / _ARCHIVE], TOOLCHAIN_PACKAGES)
-        tables = sorted(set(re.findall(r"\.progmem\S*", listing)))
-        edits += [f"--rename-section={name}=.rodata{name}" for name in tables]
-        edits.append("--redefine-sym=memcpy_P=memcpy")
-
-    def make(folder: Path) -> None:
-        command = ["avr-objcopy", "--enable-deterministic-archives", *edits]
-        run_tool([*command, library / _ARCHIVE, folder / _ARCHIVE], TOOLCHAIN_PACKAGES)
-
-    return (cached("sdk", [library, edits], make) / _ARCHIVE).read_bytes()
+def _own_path(word: str) -> re.Match[str] | None:
+    found = _PATH.search(word)
+    return found if found and (FIRMWARE / found[0]).exists() else None
 
 
-def _makefile(plan: Plan, boot_section: bool) -> str:
-    fields = {
+def _fields(
+    plan: Plan, library: Description, tree: Iterable[str], boot_section: bool, cmake: bool
+) -> dict[str, str]:
+    root, line_break = ("${MQAVR_DIR}", "\n    ") if cmake else ("$(MQAVR_DIR)", " \\\n    ")
+
+    def moved(words: Iterable[str]) -> list[str]:
+        return [
+            f"{word[: found.start()]}{root}{SOURCES}/{found[0]}"
+            if (found := _own_path(word))
+            else word
+            for word in words
+        ]
+
+    # Page-aligned tables go first, where they need no padding.
+    placement = f",--section-start=.text={plan.chip.application:#x}" if boot_section else ""
+    ldflags = [f"-Wl,--gc-sections,--sort-section=alignment{placement}", *library.chip_ldflags]
+    return {
         "SET": plan.name,
-        "MCU": plan.chip.name,
-        "PLACEMENT": _BOOT_PLACEMENT if boot_section else "",
+        "CHIP": plan.chip.title,
+        "CHIP_FLAGS": " ".join(moved(library.chip_flags)),
+        "CODE_FLAGS": " ".join(library.code_flags),
+        "LDFLAGS": " ".join(moved(ldflags)),
+        "STARTUP": "".join(f"{path} " for path in moved(library.chip_startup)),
+        "SOURCES": line_break.join(library.library_sources),
+        "HEADERS": line_break.join(name for name in tree if name not in library.library_sources),
     }
-    return re.sub(r"@(\w+)@", lambda field: fields[field[1]], (_TEMPLATES / "Makefile").read_text())

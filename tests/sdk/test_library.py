@@ -116,7 +116,6 @@ def test_a_key_for_another_library_does_not_compile(tmp_path):
 
 def test_what_cannot_be_built_is_refused(tmp_path):
     out = ("--out", tmp_path / "sdk")
-    assert "AES unit" in refusal("sdk", "uov-ip", "--mcu", "atmega2560", *out)
     assert "unknown chip" in refusal("sdk", "uov-21-28", "--mcu", "attiny13", *out)
     assert "no compact build" in refusal("sdk", "uov-44-59", "--compact", *out)
     assert "no hardened build" in refusal("sdk", "mqq-160", "--hardened", *out)

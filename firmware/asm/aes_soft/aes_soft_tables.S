@@ -1,5 +1,7 @@
 /* Two pages of flash: the S-box (FIPS 197, figure 7), and each byte times x (section 4.2.1). */
-    .section .progmem.mqavr_aes_soft_tables, "a", @progbits
+#include "arch.inc"
+
+    TABLE_SECTION mqavr_aes_soft_tables
     .p2align 8
     .global mqavr_aes_soft_tables
     .type mqavr_aes_soft_tables, @object

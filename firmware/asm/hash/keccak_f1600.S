@@ -15,6 +15,7 @@
 
 #include <avr/io.h>
 
+#include "arch.inc"
 #include "hash/keccak_rounds.inc"
 #include "kernels/scratch.h"
 #include "mqavr_params.h"
@@ -24,24 +25,10 @@ STATE_BYTES = 200
 PARITY_BYTES = 40
 FRAME_BYTES = PARITY_BYTES + STATE_BYTES
 
-; Sets the stack pointer to Z with no interrupt between the two halves.
-.macro set_stack_pointer
-#ifdef __AVR_XMEGA__
-    out     _SFR_IO_ADDR(SPL), ZL           ; holds interrupts off until the next write
-    out     _SFR_IO_ADDR(SPH), ZH
-#else
-    in      r0, _SFR_IO_ADDR(SREG)
-    cli
-    out     _SFR_IO_ADDR(SPH), ZH
-    out     _SFR_IO_ADDR(SREG), r0          ; takes effect after the next instruction
-    out     _SFR_IO_ADDR(SPL), ZL
-#endif
-.endm
-
 ; Points a register pair at the stack pointer plus an offset. The frame starts at offset 1.
 .macro from_stack_pointer pointer, offset
-    in      \pointer, _SFR_IO_ADDR(SPL)
-    in      \pointer + 1, _SFR_IO_ADDR(SPH)
+    in      \pointer, SPL_IO
+    in      \pointer + 1, SPH_IO
     advance \pointer, \offset
 .endm
 
@@ -62,12 +49,12 @@ FRAME_BYTES = PARITY_BYTES + STATE_BYTES
 .endm
 .macro open_frame
     from_stack_pointer Z_PAIR, -FRAME_BYTES
-    set_stack_pointer
+    SET_STACK_POINTER ZL, ZH, r0
     adiw    Z, 1
 .endm
 .macro close_frame
     sbiw    Z, 1
-    set_stack_pointer
+    SET_STACK_POINTER ZL, ZH, r0
 .endm
 #endif
 
@@ -78,7 +65,7 @@ FRAME_BYTES = PARITY_BYTES + STATE_BYTES
     .byte   0x80 | (\value >> 15 & 1) | (\value >> 31 & 1) << 2 | (\value >> 63 & 1) << 6
 .endm
 
-    .section .progmem.keccak_f1600, "a", @progbits
+    TABLE_SECTION keccak_f1600
 round_constants:
     .irp value, 0x0000000000000001, 0x0000000000008082, 0x800000000000808A, 0x8000000080008000, \
                 0x000000000000808B, 0x0000000080000001, 0x8000000080008081, 0x8000000000008009, \

@@ -1,16 +1,16 @@
 #include <string.h>
 
-#include "mqavr_api.h"
+#include "mqavr.h"
 
 #if MQAVR_NIST_NAMES
 
-int crypto_sign_verify(const unsigned char *sig, size_t siglen, const unsigned char *m, size_t mlen,
-                       const mqavr_public_key *pk)
+int mqavr_crypto_sign_verify(const unsigned char *sig, size_t siglen, const unsigned char *m,
+                             size_t mlen, const mqavr_public_key *pk)
 {
     mqavr_message message;
     mqavr_verify_workspace workspace;
 
-    if (siglen != CRYPTO_BYTES) {
+    if (siglen != MQAVR_SIGNATURE_BYTES) {
         return -1;
     }
     mqavr_init(&message);
@@ -18,19 +18,25 @@ int crypto_sign_verify(const unsigned char *sig, size_t siglen, const unsigned c
     return mqavr_verify_final(sig, &message, pk, &workspace) == MQAVR_OK ? 0 : -1;
 }
 
-int crypto_sign_open(unsigned char *m, unsigned long long *mlen, const unsigned char *sm,
-                     unsigned long long smlen, const mqavr_public_key *pk)
+int mqavr_crypto_sign_open(unsigned char *m, unsigned long long *mlen, const unsigned char *sm,
+                           unsigned long long smlen, const mqavr_public_key *pk)
 {
     *mlen = 0;
-    if (smlen < CRYPTO_BYTES || smlen > SIZE_MAX) {
+    if (smlen > SIZE_MAX) {
         return -1;
     }
-    size_t length = (size_t)smlen - CRYPTO_BYTES;
+    size_t whole = (size_t)smlen;
+    size_t length = whole < MQAVR_SIGNATURE_BYTES ? 0 : whole - MQAVR_SIGNATURE_BYTES;
+    size_t siglen = whole - length;
+    const unsigned char *text = MQAVR_NIST_SIGNATURE_FIRST ? sm + siglen : sm;
+    const unsigned char *sig = MQAVR_NIST_SIGNATURE_FIRST ? sm : sm + length;
 
-    if (crypto_sign_verify(sm + length, CRYPTO_BYTES, sm, length, pk) != 0) {
+    if (mqavr_crypto_sign_verify(sig, siglen, text, length, pk) != 0) {
+        /* A caller that ignores the result must not find the message, even if it opens in place. */
+        mqavr_wipe(m, m == sm ? whole : length);
         return -1;
     }
-    memmove(m, sm, length);
+    memmove(m, text, length);
     *mlen = length;
     return 0;
 }

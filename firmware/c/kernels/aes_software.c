@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "kernels/aes.h"
+#include "mqavr_params.h"
 
 #define ROUNDS 10
 

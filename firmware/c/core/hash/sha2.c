@@ -44,7 +44,7 @@ const sha2_word mqavr_sha2_round_constants[SHA2_ROUNDS] PROGMEM = {
 
 /* The fractions of the square roots of the first eight primes, or for SHA-384 the next eight. */
 static const sha2_word initial_state[8] PROGMEM = {
-#if SHA2_BITS == 384
+#if SHA2_DIGEST_BYTES == 48
     WORD(0xcbbb9d5dc1059ed8), WORD(0x629a292a367cd507), WORD(0x9159015a3070dd17),
     WORD(0x152fecd8f70e5939), WORD(0x67332667ffc00b31), WORD(0x8eb44a8768581511),
     WORD(0xdb0c2e0d64f98fa7), WORD(0x47b5481dbefa4fa4),

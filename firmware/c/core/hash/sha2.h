@@ -5,17 +5,23 @@
 
 #include "mqavr_params.h"
 
-#if SHA2_BITS == 256
+/* A set that hashes with something else still offers SHA-256 to the program. */
+#ifdef SHA2_BITS
+#define SHA2_DIGEST_BYTES (SHA2_BITS / 8)
+#else
+#define SHA2_DIGEST_BYTES 32
+#endif
+
+#if SHA2_DIGEST_BYTES == 32
 #define SHA2_WORD_BYTES 4
 #define SHA2_ROUNDS 64
-#elif SHA2_BITS == 384 || SHA2_BITS == 512
+#elif SHA2_DIGEST_BYTES == 48 || SHA2_DIGEST_BYTES == 64
 #define SHA2_WORD_BYTES 8
 #define SHA2_ROUNDS 80
 #else
 #error "SHA2_BITS must be 256, 384 or 512"
 #endif
 
-#define SHA2_DIGEST_BYTES (SHA2_BITS / 8)
 #define SHA2_BLOCK_BYTES (16 * SHA2_WORD_BYTES)
 
 #ifndef __ASSEMBLER__

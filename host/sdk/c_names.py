@@ -1,0 +1,51 @@
+"""The names that a function in a C or C++ program cannot have."""
+
+import re
+
+from mqavr.errors import InputError
+
+_KEYWORDS = """
+    alignas alignof and and_eq asm auto bitand bitor bool break case catch char class co_await
+    co_return co_yield compl concept const const_cast consteval constexpr constinit continue
+    decltype default delete do double dynamic_cast else enum explicit export extern false float for
+    friend goto if inline int long mutable namespace new noexcept not not_eq nullptr operator or
+    or_eq private protected public register reinterpret_cast requires restrict return short signed
+    sizeof static static_assert static_cast struct switch template this thread_local throw true try
+    typedef typeid typename typeof typeof_unqual union unsigned using virtual void volatile while
+    xor xor_eq
+"""
+_C_LIBRARY = r"""
+    main | abort | exit | atexit | l{0,2}abs | l{0,2}div | ato[fil] | [mc]alloc | realloc | free
+  | alloca | s?rand(om)? | qsort | bsearch | b(zero|copy|cmp) | r?index | ffs(l{0,2}) | fork
+  | exec[lv][ep]? | gettext | imaxabs
+  | mem(cpy|set|move|cmp|r?chr|pcpy|ccpy|mem)(_PF?)? | stpn?cpy
+  | str(n?(len|cpy|cat|cmp|casecmp|dup)|r?chr|str|c?spn|pbrk|tok|tou?l|tod|ftime|fmon)(_PF?)?
+  | v?(f|s|sn)?(printf|scanf)(_P)? | f?(puts|putc|gets|getc) | (put|get)char | f(write|read)
+  | is(w?(alnum|alpha|blank|cntrl|digit|graph|lower|print|punct|space|upper|xdigit)|ascii|inf|nan)
+  | to(w?(lower|upper)|ascii)
+  | ( c?a?(sin|cos|tan)h? | atan2 | sincos | c?exp(2|10|m1)? | c?log(2|10|1p|b)? | c?pow | c?sqrt
+    | cbrt | hypot | [fc]abs | ceil | floor | l{0,2}(round|rint) | trunc | f(mod|min|max|ma|dim)
+    | frexp | ldexp | modf | [lt]?gamma | erfc? | nan | [jy][01n] | copysign | remainder | remquo
+    | signbit | finite | conj | carg | creal | cimag | cproj | drem | scalbl?n? | ilogb | nearbyint
+    | next(after|toward) | significand
+    )[fl]?
+"""
+_HEADERS = r"""
+    .*_t | NULL | offsetof | unreachable | AVR | std
+  | (U?INT\w*|SIZE|PTRDIFF|SIG_ATOMIC|WCHAR|WINT)_(MIN|MAX|WIDTH|C)
+"""
+_OURS = r"(mqavr|MQAVR|CRYPTO)_.* | crypto_sign(_(signature|verify|open|keypair))? | randombytes"
+_TAKEN = {
+    "a keyword of C or C++": "|".join(_KEYWORDS.split()),
+    "a function of the C library": _C_LIBRARY,
+    "taken by the standard headers": _HEADERS,
+    "kept for mqavr.h": _OURS,
+}
+
+
+def check_function_name(name: str) -> None:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
+        raise InputError(f"{name!r} is no C name; use letters, digits and _, a letter first")
+    for reason, pattern in _TAKEN.items():
+        if re.fullmatch(pattern, name, re.VERBOSE):
+            raise InputError(f"{name!r} is {reason}; choose another name, such as load_{name}_key")
