@@ -55,7 +55,8 @@ def code_of(elf: Path, below: int | None = None) -> Memory:
     """The flash contents of an ELF file; `below` leaves a boot section out."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "code.hex")
-        run_tool(["avr-objcopy", "-O", "ihex", "-R", ".eeprom", elf, path], package="binutils-avr")
+        command: list[str | Path] = ["avr-objcopy", "-O", "ihex", "-R", ".eeprom", "-R", ".fuse"]
+        run_tool([*command, elf, path], package="binutils-avr")
         image = IntelHex(os.fspath(path))
     return {
         start: image.gets(start, end - start)
@@ -81,7 +82,9 @@ def key_images(plan: Plan, keys: Sequence[KeyToFlash], from_file: bool) -> KeyIm
         if key.kind == "secret":
             secret = plan.device_secret(key.key)
             slot, data = slots.provisioned, secret.flash
-            images.eeprom[0] = eeprom_image(secret.seed, key.key_id, slot, from_file)
+            images.eeprom[0] = eeprom_image(
+                secret.seed, key.key_id, slot, from_file, plan.chip.eeprom
+            )
         else:
             slot, data = slots.public, plan.device_public(key.key)
             if plan.public_streamed:
@@ -106,7 +109,7 @@ def write_hex(
     files = {Path(f"{prefix}.hex"): to_hex(flash)}
     if images.eeprom:
         files[Path(f"{prefix}.eep")] = to_hex(images.eeprom)
-    # A fingerprint's MAC key is a secret too.
-    private = bool(images.eeprom) or (bool(keys) and plan.public_streamed)
+    # A check key is a secret too, and so is a fingerprint's MAC key.
+    private = bool(images.eeprom or (keys and (plan.public_streamed or plan.options.check_bits)))
     write_files(*(Output(path, text, private) for path, text in files.items()), force=force)
     return list(files)
