@@ -11,6 +11,11 @@ from serial.tools import list_ports
 from mqavr.errors import DeviceError
 
 ATMEL_VENDOR_ID = 0x03EB
+ARDUINO_VENDOR_IDS = (0x2341, 0x2A03)
+CLONE_VENDOR_ID = 0x1A86
+"""Of the USB bridge on many copies of the Arduino, and on much else."""
+BOOTLOADER_SECONDS = 1.5
+"""Opening its port resets an Arduino, whose bootloader gives way only once the line is silent."""
 POLL_SECONDS = 0.01
 WRITE_SECONDS = 3.0
 REPLUG_SECONDS = 5.0
@@ -24,16 +29,27 @@ class PortLost(DeviceError):
 
 
 def find_port() -> str:
-    """The one port that belongs to an Atmel board. Nothing is sent to any port."""
+    """The one port that belongs to an Atmel or Arduino board. Nothing is sent to any port."""
     ports = sorted(list_ports.comports(), key=lambda port: port.device)
-    boards = [port.device for port in ports if port.vid == ATMEL_VENDOR_ID]
+    vendors = (ATMEL_VENDOR_ID, *ARDUINO_VENDOR_IDS)
+    boards = [port.device for port in ports if port.vid in vendors]
     if len(boards) == 1:
         return str(boards[0])
     if boards:
         raise DeviceError(f"found several boards ({', '.join(boards)}); name one with --target")
     others = ", ".join(port.device for port in ports if port.vid is not None)
     seen = f" (other USB serial ports: {others})" if others else ""
-    raise DeviceError(f"found no Atmel board{seen}; plug one in, or name its port with --target")
+    raise DeviceError(
+        f"found no Atmel board{seen}, and no Arduino; plug one in, or name its port with --target"
+    )
+
+
+def _resets_on_opening(name: str) -> bool:
+    path, vendors = Path(name).resolve(), (*ARDUINO_VENDOR_IDS, CLONE_VENDOR_ID)
+    return any(
+        port.vid in vendors and Path(port.device).resolve() == path
+        for port in list_ports.comports()
+    )
 
 
 def _why_not_open(name: str, error: Exception) -> str:
@@ -65,7 +81,7 @@ class Port:
 
     def _open(self) -> serial.SerialBase:
         try:
-            return serial.serial_for_url(
+            opened = serial.serial_for_url(
                 self.name,
                 self._baud,
                 timeout=POLL_SECONDS,
@@ -74,6 +90,9 @@ class Port:
             )
         except _PORT_ERRORS as error:
             raise DeviceError(_why_not_open(self.name, error)) from None
+        if _resets_on_opening(self.name):
+            time.sleep(BOOTLOADER_SECONDS)
+        return opened
 
     def _lost(self) -> PortLost:
         return PortLost(f"lost the connection to {self.name}; check the cable and run again")

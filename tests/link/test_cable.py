@@ -204,6 +204,17 @@ def test_finding_the_port(seed_rig, cable, monkeypatch):
         find_port()
 
 
+def test_an_arduino_is_found_and_its_bootloader_given_silence(cable, monkeypatch):
+    plugged, pauses = [SimpleNamespace(device=str(cable.path), vid=0x03EB)], []
+    monkeypatch.setattr(ports.list_ports, "comports", lambda: plugged)
+    monkeypatch.setattr(ports, "time", SimpleNamespace(sleep=pauses.append))
+    Port(find_port(), 115200).close()
+    assert pauses == []
+    plugged[0].vid = 0x2341
+    Port(find_port(), 115200).close()
+    assert pauses == [ports.BOOTLOADER_SECONDS]
+
+
 def test_a_long_message_takes_constant_memory(seed_rig):
     tracemalloc.start()
     try:
