@@ -13,15 +13,16 @@
 #endif
 
 void flash_spm(uint32_t address, uint16_t word, uint8_t command);
+/* The same place as data, and so with a byte address. */
+extern const uint8_t flash_writer_code[];
 
 /* A bootloader cannot write the boot section, so the writer may be missing. It is known by its
  * first two instructions: in r19, SREG and cli. */
 static inline bool flash_writer_is_present(void)
 {
-    extern const uint8_t writer_code[] __asm__("flash_spm");
     uint32_t start;
 
-    flash_read(&start, FLASH_ADDRESS_OF(writer_code), sizeof start);
+    flash_read(&start, FLASH_ADDRESS_OF(flash_writer_code), sizeof start);
     return start == 0x94F8B73F;
 }
 

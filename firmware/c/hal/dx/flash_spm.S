@@ -18,6 +18,8 @@
         .section .vectors, "ax", @progbits
         .global flash_spm
         .type   flash_spm, @function
+        .global flash_writer_code
+flash_writer_code:
 flash_spm:
         ldi     unlock, 0x9D
         out     _SFR_IO_ADDR(CCP), unlock

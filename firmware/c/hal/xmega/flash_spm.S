@@ -29,6 +29,8 @@
 
         .global flash_spm
         .type   flash_spm, @function
+        .global flash_writer_code
+flash_writer_code:
 flash_spm:
         in      saved_sreg, _SFR_IO_ADDR(SREG) ; flash_writer.h knows these two instructions
         cli
