@@ -27,6 +27,7 @@ class SlotKind(IntEnum):
     PROVISIONED = 1
     SESSION = 2
     PUBLIC = 3
+    SIGN_CHECK = 4
 
 
 def lowest_key_address(chip: Chip) -> int:
@@ -83,11 +84,13 @@ class Slot:
 
 @dataclass(frozen=True)
 class FlashMap:
-    """The three slots, packed against the end of the application section."""
+    """The slots, packed against the end of the application section."""
 
     provisioned: Slot
     session: Slot
     public: Slot
+    sign_check: Slot
+    """A hardened signer's check key. It lies below the rest, and is empty in other builds."""
 
     @classmethod
     def of(cls, plan: Plan) -> "FlashMap":
@@ -98,13 +101,14 @@ class FlashMap:
             SlotKind.PROVISIONED: secret_bytes,
             SlotKind.SESSION: secret_bytes,
             SlotKind.PUBLIC: public_bytes,
+            SlotKind.SIGN_CHECK: plan.sign_check_bytes if plan.can_sign else 0,
         }
 
         def pages(group: tuple[SlotKind, ...]) -> int:
             largest = max(sizes[kind] for kind in group)
             return -(-(largest + HEADER_SPACE) // page) if largest else 0
 
-        provisioned, session, public = SlotKind
+        provisioned, session, public, sign_check = SlotKind
         # The provisioned key comes first, so it ends at the same address in every set.
         arrangements = (
             [(provisioned,), (public,), (session,)],
@@ -115,13 +119,13 @@ class FlashMap:
         groups = next(each for each in arrangements if sum(map(pages, each)) <= region_pages)
         slots: dict[SlotKind, Slot] = {}
         end = plan.chip.application
-        for group in groups:
+        for group in [*groups, (sign_check,)]:
             start = end - pages(group) * page
             slots |= {kind: Slot(kind, plan.name, sizes[kind], start, end, page) for kind in group}
             end = start
-        return cls(slots[provisioned], slots[session], slots[public])
+        return cls(*(slots[kind] for kind in SlotKind))
 
     @property
     def start(self) -> int:
         """Where the code must have ended."""
-        return min(self.provisioned.start, self.session.start, self.public.start)
+        return self.sign_check.start
