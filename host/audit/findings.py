@@ -3,11 +3,9 @@
 from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from mqavr.audit.source_lines import describe
-from mqavr.simulator.symbols import Symbols
-from mqavr.simulator.taint import Place, SecretByte, Site, SiteKind, TaintTracker
+from mqavr.simulator.taint import Place, SiteKind, TaintTracker
 
 _FAULTS = {
     SiteKind.BRANCH: "a branch depends on a secret",
@@ -41,39 +39,36 @@ class Report:
     bounded_by_construction: list[str] = field(default_factory=list)
     first_attempt_cycles: int = 0
 
+    def add_problem(self, problem: str) -> None:
+        _add_once(self.problems, problem)
 
-class Findings:
-    """Gathers from one tracker after another."""
-
-    def __init__(self) -> None:
-        self._sites: set[Site] = set()
-        self._residue: set[tuple[str, SecretByte]] = set()
-
-    def collect(self, tracker: TaintTracker, key_in_sram: Container[int] = ()) -> None:
-        """Call it when the work is over. Secrets may stay only at the addresses `key_in_sram`."""
-        self._sites.update(tracker.sites())
-        for when, at_return in (("as the library returns", True), ("after the reply", False)):
-            self._residue.update(
-                (when, byte)
-                for byte in tracker.residue(at_return)
-                if not (byte.place == Place.SRAM and byte.position in key_in_sram)
-            )
-
-    def add_to(self, report: Report, elf: Path, symbols: Symbols) -> None:
-        addresses = [site.address for site in self._sites]
-        addresses += [byte.writer for _, byte in self._residue]
+    def add_path(self, path: str, tracker: TaintTracker, key_in_sram: Container[int] = ()) -> None:
+        """Take in finished work. Secrets may have stayed only at the addresses `key_in_sram`."""
+        _add_once(self.paths, path)
+        sites = sorted(tracker.sites())
+        left = Counter(
+            (when, byte.place, byte.writer)
+            for when, at_return in (("as the library returns", True), ("afterwards", False))
+            for byte in tracker.residue(at_return)
+            if not (byte.place == Place.SRAM and byte.position in key_in_sram)
+        )
+        elf, symbols = tracker.simulator.elf, tracker.simulator.symbols
+        assert elf
+        addresses = [*(site.address for site in sites), *(writer for _, _, writer in left)]
         places = describe(elf, symbols, addresses)
-        for kind, address in sorted(self._sites):
+        for kind, address in sites:
             function = symbols.function_at(address).name
             if kind == SiteKind.DECLASSIFY:
-                report.declassified.append(places[address])
+                _add_once(self.declassified, places[address])
             elif kind == SiteKind.UNBOUNDED and function in BOUNDED_BY_CONSTRUCTION:
-                report.bounded_by_construction.append(function)
+                _add_once(self.bounded_by_construction, function)
             else:
-                report.problems.append(f"{_FAULTS[kind]} in {places[address]}")
-        left = Counter((when, byte.place, byte.writer) for when, byte in self._residue)
+                self.add_problem(f"{_FAULTS[kind]} in {places[address]}")
         for (when, place, writer), count in sorted(left.items()):
             origin = f", from {places[writer]}" if place in (Place.REGISTER, Place.SRAM) else ""
-            report.problems.append(f"{count} secret bytes are left in {place.name} {when}{origin}")
-        for lines in (report.problems, report.declassified, report.bounded_by_construction):
-            lines[:] = dict.fromkeys(lines)
+            self.add_problem(f"{count} secret bytes are left in {place.name} {when}{origin}")
+
+
+def _add_once(lines: list[str], line: str) -> None:
+    if line not in lines:
+        lines.append(line)

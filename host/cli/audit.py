@@ -5,7 +5,7 @@ import functools
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from mqavr.audit.constant_time import audit
+from mqavr.audit.constant_time import audit, refusal_of
 from mqavr.audit.findings import BOUNDED_BY_CONSTRUCTION, Report
 from mqavr.cli import options
 from mqavr.cli.output import print_json
@@ -39,10 +39,9 @@ def run(args: Namespace) -> int:
 
 def _can_be_audited(args: Namespace, name: str) -> bool:
     try:
-        plan = options.chosen_plan(args, name)
+        return not refusal_of(options.chosen_plan(args, name))
     except InputError:
         return False
-    return not plan.verify_refusal if plan.options.check_bits else plan.can_sign
 
 
 def _audit(args: Namespace, name: str) -> Report:

@@ -10,7 +10,7 @@ from mqavr.outputs import check_output
 from mqavr.plans import Plan
 from mqavr.samples import sample, sample_keys
 from mqavr.simulator.call_tree import CallTree
-from mqavr.targets import SIMULATOR, Cost, DeviceTarget, connect, refuse_on_device, sign
+from mqavr.targets import SIMULATOR, ChipTarget, Cost, connect, refuse_on_device, sign
 
 _LEAST_SHARE = 0.005
 """Of the calls that the printed tree shows."""
@@ -58,14 +58,15 @@ def _measure(plan: Plan, signing: bool) -> tuple[CallTree, Cost | None]:
     secret, public = sample_keys(plan.scheme.name)
     case = sample(plan.scheme)
     with connect(plan, SIMULATOR) as chip:
-        assert isinstance(chip, DeviceTarget) and chip.device.simulator
+        assert isinstance(chip, ChipTarget)
         chip.load(secret if signing else public)
-        chip.device.simulator.start_profile()
+        assert chip.simulator
+        chip.simulator.start_profile()
         if signing:
             chip.sign(secret, case.message, case.salt)
         else:
             chip.verify(public, case.message, sign(secret, case.message, case.salt))
-        return chip.device.simulator.call_tree(), chip.cost
+        return chip.simulator.call_tree(), chip.cost
 
 
 def _print(tree: CallTree) -> None:

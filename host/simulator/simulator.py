@@ -83,6 +83,8 @@ class Simulator(Memories, Meters):
         self.chip = find_chip(chip) if isinstance(chip, str) else chip
         wired = usart_mask(self.chip, usart)
         self.symbols = Symbols()
+        self.elf: Path | None = None
+        """The file whose symbols were loaded last."""
         self.process = Process(self.chip)
         self._started = False
         try:
@@ -149,6 +151,7 @@ class Simulator(Memories, Meters):
     def load_symbols(self, elf: Path | str) -> None:
         """Learn the names and the stack limit of a firmware that a bootloader has written."""
         self.symbols.add(self._ask_about_file("symbols", elf, "cannot load"))
+        self.elf = Path(elf)
         self.process.ask("stack_limit", self.chip.sram_start + self.static_ram)
 
     @property

@@ -48,7 +48,7 @@ class TaintTracker:
     """Starts with everything public. The firmware must have `mqavr_declassify`."""
 
     def __init__(self, simulator: Simulator) -> None:
-        self._simulator = simulator
+        self.simulator = simulator
         self._process = simulator.process
         self._process.ask("start_taint", simulator.symbol("mqavr_declassify"))
 
@@ -63,7 +63,7 @@ class TaintTracker:
             self._process.ask("taint", address, length, _ALL_BITS)
 
     def watch_return(self, routine: str) -> None:
-        self._process.ask("watch_return", self._simulator.symbol(routine))
+        self._process.ask("watch_return", self.simulator.symbol(routine))
 
     def sites(self) -> list[Site]:
         """Those since the last call."""

@@ -6,6 +6,7 @@ import pytest
 
 from mqavr.audit.constant_time import audit
 from mqavr.build import BuildOptions
+from mqavr.chips import CHIPS
 from mqavr.plans import plan_for
 from mqavr.sets import SETS
 from support.command_line import refusal, succeed
@@ -14,6 +15,7 @@ QUICK = [
     "rainbow-18-13-14",
     *("uov-21-28", "uov-21-28-seed", "uov01-21-28", "uov01-21-28-seed", "rainbow-15-10-10"),
     *("entts-5-20-28", "entts-5-20-28-seed", "mqsign-ss-46-72", "mqq-160", "uov-ip"),
+    "mayo-2",
 ]
 SIGNING = [
     pytest.param(name, marks=[] if name in QUICK else [pytest.mark.slow])
@@ -21,7 +23,7 @@ SIGNING = [
     if not plan_for(row.scheme).sign_refusal
 ]
 DECLASSIFIERS = {"api/sign.c", "api/prepare.c", "kernels/secrets.h", "schemes/nist_uov/system.c"}
-DECLASSIFIERS |= {"app/signing.c", "app/slots.c"}
+DECLASSIFIERS |= {"app/signing.c", "app/slots.c", "schemes/mayo/oil.c", "schemes/mayo/sign.c"}
 
 # Each replaces the watchdog's hook, which signing calls between its kernels.
 LEAKS = {
@@ -41,9 +43,9 @@ LEAKS = {
 }
 
 
-def audit_with(source, replaced):
-    options = BuildOptions(sources=(str(source),), flags=(f"-Wl,--wrap={replaced}",))
-    return audit(plan_for("entts-5-20-28", options=options))
+def audit_with(source, replaced, name="entts-5-20-28", chip="atxmega128a1", **options):
+    options = BuildOptions(sources=(str(source),), flags=(f"-Wl,--wrap={replaced}",), **options)
+    return audit(plan_for(name, CHIPS[chip], options))
 
 
 @pytest.mark.parametrize("name", SIGNING)
