@@ -106,7 +106,7 @@ LIBRARY_SOURCES := $(if $(call on,PORTABLE),\
 object = $(BUILD)/$(subst /,_,$(basename $(1))).o
 define compile
 $(call object,$(1)): $(1) $(BUILD)/facts.mk $(2)
-	$$(CC) $$(ALL_CFLAGS) $$(OWN_CFLAGS) -MMD -c -o $$@ $$<
+	$$(CC) $$(ALL_CFLAGS) $$(OWN_CFLAGS) -MMD -MP -c -o $$@ $$<
 endef
 
 LIBRARY_OBJECTS := $(foreach file,$(LIBRARY_SOURCES) $(EXTRA_SOURCES),$(call object,$(file)))
@@ -125,7 +125,7 @@ $(BUILD)/include/mqavr.h: include/mqavr.h $(BUILD)/constants.h sdk/opaque.h
 	    -e '/include "public/d' $< > $@
 
 $(BUILD)/constants.h: sdk/constants.c $(BUILD)/facts.mk
-	$(CC) $(ALL_CFLAGS) -fno-lto -MMD -MT $@ -S -o $(BUILD)/constants.s $<
+	$(CC) $(ALL_CFLAGS) -fno-lto -MMD -MP -MT $@ -S -o $(BUILD)/constants.s $<
 	sed -n 's/^[[:space:]]*@//p' $(BUILD)/constants.s > $@
 
 # ---- The serial application ----

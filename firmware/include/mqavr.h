@@ -12,7 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "config/constants.h"
+#include "public/constants.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -75,7 +75,7 @@ typedef struct {
 
 /* ---- Memory that you provide, and the library fills ---- */
 
-#include "config/state.h"
+#include "public/state.h"
 
 /* One buffer for both operations. */
 typedef union {

@@ -2,7 +2,7 @@
  * the compiler has then worked out each number, and the Makefile keeps the lines that begin with @.
  * So that header needs none of the library's internal names. */
 #include "config/flash_map.h"
-#include "config/stack.h"
+#include "public/stack.h"
 #include "mqavr.h"
 
 #define LINE(text) __asm__ volatile("\n@" text)
