@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "core/keypair.h"
-#include "mqavr_api.h"
 
 #if MQAVR_NIST_KEYPAIR
 
@@ -15,16 +14,16 @@ static bool append(void *context, const uint8_t *data, uint16_t length)
     return true;
 }
 
-int crypto_sign_keypair(unsigned char *pk, unsigned char *sk)
+int mqavr_crypto_sign_keypair(unsigned char *pk, unsigned char *sk)
 {
     mqavr_secret_key key = {.flash = 0};
     mqavr_sign_workspace workspace;
 
-    if (randombytes(sk, CRYPTO_SECRETKEYBYTES) != 0) {
-        mqavr_wipe(sk, CRYPTO_SECRETKEYBYTES);
+    if (randombytes(sk, MQAVR_NIST_SECRET_BYTES) != 0) {
+        mqavr_wipe(sk, MQAVR_NIST_SECRET_BYTES);
         return -1;
     }
-    memcpy(key.seed, sk, CRYPTO_SECRETKEYBYTES);
+    memcpy(key.seed, sk, MQAVR_NIST_SECRET_BYTES);
     mqavr_write_public_key(&key, append, &pk, &workspace);
     mqavr_wipe(&key, sizeof key);
     return 0;
