@@ -9,7 +9,7 @@ from mqavr.errors import InputError
 from mqavr.files import Output, write_files
 from mqavr.keys import Key, wrapped
 from mqavr.outputs import OutputGuard, check_output, holds
-from mqavr.sdk.key_source import key_source, public_layout, source_is_secret
+from mqavr.sdk.key_source import key_header, key_source, public_layout, source_is_secret
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,6 +28,9 @@ def configure(parser: ArgumentParser) -> None:
         help=f"with --pem or --der: whose identifiers (default: {wrapped.LIBRARIES[0]})",
     )
     passphrases.add_passphrase_file(parser)
+    parser.add_argument(
+        "--hardened", action="store_true", help="with --c: add the key of mqavr_sign_checked"
+    )
     options.add_check_bits(parser)
     options.add_cache(parser)
     options.add_chip(parser)
@@ -49,6 +52,11 @@ def run(args: Namespace) -> int:
     if not holds(args.output, output.content):
         check_output(args.output, key=key)
     write_files(output, force=args.force)
+    if args.c:
+        plan = options.chosen_plan(args, key.scheme)
+        if header := key_header(key, plan, args.output, args.name):
+            write_files(header, force=True)
+            note(f"wrote {header.path}: its declaration")
     what = "private check key" if args.check_bits else f"{key.kind} key"
     note(f"wrote {args.output}: {what} of {key.set_name}, {len(output.content):,} bytes")
     return 0
@@ -62,6 +70,7 @@ def _check_usage(args: Namespace) -> None:
         "choose a form: --raw, --pem, --der, --c or --layout": args.key and not has_form,
         "--expanded goes with --raw": args.expanded and not args.raw,
         "--name goes with --c": args.name is not None and not args.c,
+        "--hardened goes with --c": args.hardened and not args.c,
         "--for goes with --pem or --der": args.library and not (args.pem or args.der),
         "--cache goes with --c or --layout": args.cache and not for_library,
         "--check-bits goes with --c or --layout": args.check_bits and not for_library,
