@@ -6,6 +6,7 @@ from mqavr.plans import Plan
 from mqavr.plans.gf2 import InnerModePlan, MqqPlan
 from mqavr.plans.gf256 import Gf256Plan
 from mqavr.plans.nist_uov import NistUovPlan
+from mqavr.schemes import quadratic
 from mqavr.schemes.uov import SingleLayer
 
 _KEY_BYTE = 4
@@ -46,15 +47,19 @@ def _(plan: Gf256Plan) -> dict[str, int]:
 def _(plan: NistUovPlan) -> dict[str, int]:
     uov = plan.scheme.uov
     stream = uov.p1_bytes + uov.p2_bytes
-    signing = stream - plan.cached_columns * uov.v * uov.entry_bytes
+    cached = plan.cached_columns * uov.v + quadratic.monomial_count(plan.cached_rows)
+    signing = stream - cached * uov.entry_bytes
     verifying = stream + uov.p3_bytes - plan.public_map.monomials * uov.entry_bytes
-    sign = _KEY_BYTE * plan.secret_flash_bytes + _COUNTER_BLOCK * (signing // 16)
+    # Flash can be read while the unit runs, and a verifier needs no entry of a zero monomial.
+    sign = max(_KEY_BYTE * plan.secret_flash_bytes, _COUNTER_BLOCK * (signing // 16))
+    verify = max(_KEY_BYTE * plan.public_layout_bytes, _COUNTER_BLOCK * (verifying // 16))
+    needed = (1 - 2**-uov.field.bits) ** 2
     return {
         "sign_core": sign,
         "sign_core_seed_only": _COUNTER_BLOCK * (stream // 16),
         "sign_offline": sign - _KEY_BYTE * uov.oil_bytes,
         "sign_online": _KEY_BYTE * uov.oil_bytes,
-        "verify_core": _KEY_BYTE * plan.public_layout_bytes + _COUNTER_BLOCK * (verifying // 16),
+        "verify_core": int(verify * needed),
     }
 
 
