@@ -11,6 +11,7 @@ from mqavr.schemes import quadratic
 from mqavr.schemes.bit_planes import slice_strip
 
 _LINKED_STRIP = 22
+_COMPACT_BUCKETS = 12
 _TABLE_STRIP = 23
 _RAM_BESIDE_STREAM = 2242
 """What the serial application keeps from vectors, product tables and one chunk of the stream."""
@@ -74,7 +75,7 @@ class LinkedMap(PublicMap):
             self._batch = max(variables, min(_LARGEST_BATCH, (free_ram - vectors) // 2))
             self.ram = vectors + 2 * self._batch
         if compact:
-            self.ram = vectors + 9 * _LINKED_STRIP
+            self.ram = vectors + _COMPACT_BUCKETS * min(equations, _LINKED_STRIP)
 
     def lay_out(self, entries: Elements) -> bytes:
         return self._strips.lay_out(entries)

@@ -16,7 +16,7 @@ DENSE_MAP := c/core/public_map/checked.c $(CHECK_KEY)
 else ifdef KEY_STREAMED
 DENSE_MAP := c/core/public_map/streamed.c asm/gf/gf_span_table.S asm/gf/gf_madd_tables_publicinputs.S
 else ifeq ($(COMPACT),1)
-DENSE_MAP := c/core/public_map/compact.c
+DENSE_MAP := c/core/public_map/compact.c asm/gf/gf_sort_row_publicinputs.S
 else
 DENSE_MAP := c/core/public_map/linked.c $(LINKED_SUMS)
 endif

@@ -29,6 +29,12 @@ void mqavr_gf_sum_linked_publicinputs(uint8_t *sum, uint8_t width, const uint16_
 void mqavr_gf_check_linked_publicinputs(uint8_t *sum, uint8_t width, const uint16_t *nodes,
                                         uint32_t entries);
 
+/* Takes `count` entries of `width` bytes from flash, whose monomials are values[0] * values[i].
+ * Where digit k of a monomial in base 4 is d, and not zero, adds the entry to bucket 3k + d - 1. */
+#define GF_DIGIT_BUCKETS 12
+void mqavr_gf_sort_row_publicinputs(uint8_t *buckets, uint8_t width, const uint8_t *values,
+                                    uint8_t count, uint32_t *cursor);
+
 /* sum += scalar * (the sum over j < count of tables[j][coefficients[j][e]]) for each equation e.
  * The coefficients lie in GF_TABLE_STRIPS strips of `count` rows of GF_TABLE_WIDTH. */
 void mqavr_gf_madd_tables_publicinputs(uint8_t *sum, const uint8_t *coefficients,

@@ -1,26 +1,7 @@
-/* The key of linked.c without tables or lists: an entry is added to one sum for each bit of its
- * monomial, and the eight sums are combined at the end. map->point holds values here. */
-#include <string.h>
-
+/* The key of linked.c without tables or lists: an entry is added to one bucket for each two bits of
+ * its monomial, and the buckets are combined at the end. map->point holds values here. */
 #include "kernels/gf_public.h"
 #include "schemes/scheme.h"
-
-#define WIDEST (PUBLIC_MAP_SCRATCH_BYTES / 9)
-
-static __attribute__((noinline)) void add_entry(uint8_t *entry, uint8_t width, uint8_t left,
-                                                uint8_t right)
-{
-    uint8_t monomial = 0;
-
-    for (; left != 0; left >>= 1, right = gf_times_x_publicinputs(right)) {
-        if (left & 1)
-            monomial ^= right;
-    }
-    for (uint8_t *sum = entry + WIDEST; monomial != 0; monomial >>= 1, sum += WIDEST) {
-        if (monomial & 1)
-            gf_add(sum, entry, width);
-    }
-}
 
 /* Undoes the bit-slicing that gf_public.h describes. */
 static __attribute__((noinline)) uint8_t element_of(const uint8_t *entry, uint8_t groups,
@@ -38,32 +19,41 @@ static __attribute__((noinline)) uint8_t element_of(const uint8_t *entry, uint8_
     return value;
 }
 
+/* Horner's rule, from the highest digit down. A digit's three buckets are those of 1, x and x + 1,
+ * so the third counts for both of its bits. */
+static uint8_t combine(const uint8_t *buckets, uint8_t width, uint8_t index)
+{
+    const uint8_t *bucket = buckets + GF_DIGIT_BUCKETS * width;
+    uint8_t value = 0, both = 0;
+
+    for (uint8_t place = 0; bucket != buckets; place = place == 2 ? 0 : place + 1) {
+        uint8_t element = element_of(bucket -= width, width >> 3, index);
+
+        if (place == 0)
+            both = element;
+        else
+            value = gf_times_x_publicinputs(value) ^ element ^ both;
+    }
+    return value;
+}
+
 mqavr_status mqavr_public_map_add(public_map *map, mqavr_flash_address key,
                                   const mqavr_reader *reader)
 {
-    const uint8_t *const end = map->point + PUBLIC_MAP_VARIABLES;
     uint8_t *sum = map->sum;
 
     (void)reader;
     for (uint8_t strips = PUBLIC_MAP_STRIPS; strips > 0; strips--) {
         uint8_t width = strips > 1 ? PUBLIC_MAP_WIDTH : PUBLIC_MAP_LAST_WIDTH;
+        const uint8_t *row = map->point;
 
-        memset(map->scratch, 0, sizeof map->scratch);
-        for (const uint8_t *row = map->point; row < end; row++) {
-            for (const uint8_t *column = row; column < end; column++) {
-                mqavr_flash_take(map->scratch, width, &key);
-                add_entry(map->scratch, width, *row, *column);
-            }
+        mqavr_wipe(map->scratch, sizeof map->scratch);
+        for (uint8_t count = PUBLIC_MAP_VARIABLES; count > 0; count--) {
+            mqavr_gf_sort_row_publicinputs(map->scratch, width, row++, count, &key);
             mqavr_keep_alive();
         }
-        for (uint8_t index = 0; index < width; index++) {
-            uint8_t value = 0;
-
-            for (uint8_t bit = 8; bit > 0; bit--)
-                value = gf_times_x_publicinputs(value) ^
-                        element_of(map->scratch + bit * WIDEST, width >> 3, index);
-            *sum++ ^= value;
-        }
+        for (uint8_t index = 0; index < width; index++)
+            *sum++ ^= combine(map->scratch, width, index);
     }
     return MQAVR_OK;
 }
