@@ -8,6 +8,7 @@ from mqavr.plans.check_keys import CheckedMap, ChecksSignatures
 from mqavr.plans.hashes import hash_parameters, message_bytes
 from mqavr.plans.options import BuildOptions
 from mqavr.plans.public_map import LinkedMap, PublicMap, dense_map
+from mqavr.plans.streams import stream_ram
 from mqavr.schemes.base import SEED_BYTES
 from mqavr.schemes.gf256_scheme import Coefficients, Gf256Scheme
 
@@ -23,6 +24,8 @@ class Gf256Plan(ChecksSignatures):
         super().__init__(scheme, chip, options)
         self.message_bytes = message_bytes(scheme.hash, scheme.salt_bytes)
         self.streamed_key_bytes = scheme.drawn_bytes
+        if scheme.drawn_bytes and not options.verify_only:
+            self.table_bytes += stream_ram(chip)
         self.public_map = public_map = self._public_map()
         self.public_layout_bytes = public_map.size
         self.public_streamed = public_map.streamed

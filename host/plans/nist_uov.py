@@ -12,6 +12,7 @@ from mqavr.plans.hashes import SHAKE_STATE_BYTES
 from mqavr.plans.options import BuildOptions
 from mqavr.plans.public_map import LinkedMap, PublicMap, dense_map
 from mqavr.plans.room import Room
+from mqavr.plans.streams import stream_ram
 from mqavr.schemes import quadratic
 from mqavr.schemes.nist_uov import NistUov
 from mqavr.schemes.nist_uov.reference import PUBLIC_SEED_BYTES
@@ -39,6 +40,7 @@ class NistUovPlan(ChecksSignatures):
         super().__init__(scheme, chip, options)
         self._uov = uov = scheme.uov
         self.message_bytes = SHAKE_STATE_BYTES + scheme.salt_bytes + uov.entry_bytes
+        self.table_bytes += stream_ram(chip)
         self._plan_signing()
         self._plan_sign_check()
         self._plan_verifying()

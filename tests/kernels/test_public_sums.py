@@ -85,3 +85,23 @@ def test_vectors_of_bits(portable, dice):
         for lane in range(3):
             chip.call(kernels[1], total + 8 * lane, buckets + 256 * lane)
         assert_equal(chip.get(total, 24), 9 ^ GF256.matmul(GF256.products[3, point], bits))
+
+
+@both_twins
+def test_a_row_is_sorted_by_the_digits_of_its_monomials(portable, dice):
+    kernel = "mqavr_gf_sort_row_publicinputs"
+    defines = {"GF_SUM_WIDTHS": sum(1 << width for width in WIDTHS)}
+    with bench([kernel, "mqavr_flash_take"], portable, defines) as chip:
+        for width, count in zip(WIDTHS, (255, 1, 2, 40, 40, 255, 40), strict=True):
+            chip.release()
+            values, entries = draw(dice, count), draw(dice, count, width)
+            values[0] = dice.integers(1, 256) * (width != 13)
+            expected = draw(dice, 4, 3, width)
+            buckets, cursor = chip.put(expected), chip.put_cursor(entries.tobytes())
+            chip.call(kernel, buckets, width, chip.put(values), count, cursor)
+            for monomial, entry in zip(GF256.products[values[0], values], entries, strict=True):
+                for place in range(4):
+                    if digit := monomial >> 2 * place & 3:
+                        expected[place, digit - 1] ^= entry
+            assert_equal(chip.get(buckets, 12 * width), expected)
+            assert chip.cursor(cursor) == ACROSS_64K + entries.size

@@ -127,13 +127,17 @@ class Uov:
     def verify(self, public: bytes, message: Message, signature: bytes) -> bool:
         if len(signature) != self.bytes_of(self.n) + SALT_BYTES:
             return False
+        image = self.image(public, self.field.unpack(signature[:-SALT_BYTES]))
+        return np.array_equal(image, self.target(message, signature[-SALT_BYTES:]))
+
+    def image(self, public: bytes, point: Elements) -> Elements:
+        """The public map at a point."""
         expanded = self.expand_public(public)
         p1, p2 = self.matrices(expanded[: -self.p3_bytes])
         p3 = self.triangular(expanded[-self.p3_bytes :], self.m)
-        head, tail = np.split(self.field.unpack(signature[:-SALT_BYTES]), [self.v])
+        head, tail = np.split(point, [self.v])
         matmul = self.field.matmul
-        image = matmul(head, matmul(head, p1)) ^ matmul(tail, matmul(head, p2) ^ matmul(tail, p3))
-        return np.array_equal(image, self.target(message, signature[-SALT_BYTES:]))
+        return matmul(head, matmul(head, p1)) ^ matmul(tail, matmul(head, p2) ^ matmul(tail, p3))
 
     def target(self, message: Message, salt: bytes) -> Elements:
         """The specification's t: the value that the public map must take at a signature."""
