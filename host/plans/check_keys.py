@@ -9,6 +9,8 @@ _WIDEST = 16
 _LARGEST_BATCH = 2400
 """A batch costs about 11,000 cycles whatever its size, so more RAM would gain under 2 %."""
 _SMALLEST_BATCH = 128
+_HARDENED_CODE_BYTES = 14_000
+"""What such a build's code and the slots' headers take of the flash for keys."""
 
 
 class CheckedMap(PublicMap):
@@ -37,9 +39,11 @@ class ChecksSignatures(Plan):
     """A plan whose hardened signer tests its result with a check key, where flash has room."""
 
     def _plan_sign_check(self) -> None:
-        """Call this once `secret_flash_bytes` is known. A key that is only a seed gets none."""
+        """Call this once both keys' sizes are known. The check key gets what a provisioned key, a
+        session's and a public one leave, and a key that is only a seed gets none."""
         needed = check_key.check_key_bytes(self.scheme, check_key.SIGN_CHECK_BITS)
-        fits = 0 < self.secret_flash_bytes <= self.room.key_flash - needed
+        taken = 2 * self.secret_flash_bytes + self.public_layout_bytes + _HARDENED_CODE_BYTES
+        fits = self.secret_flash_bytes > 0 and taken + needed <= self.room.key_flash
         self.sign_check_bytes = needed if self.options.hardened and fits else 0
 
     def _sign_check_choices(self) -> Macros:

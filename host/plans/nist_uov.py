@@ -42,8 +42,8 @@ class NistUovPlan(ChecksSignatures):
         self.message_bytes = SHAKE_STATE_BYTES + scheme.salt_bytes + uov.entry_bytes
         self.table_bytes += stream_ram(chip)
         self._plan_signing()
-        self._plan_sign_check()
         self._plan_verifying()
+        self._plan_sign_check()
         self.offers_cache = not self.sign_shortfall()
         self.offers_hardened = not self.public_streamed
 

@@ -3,6 +3,7 @@
 import pytest
 
 from mqavr.build import build_program
+from mqavr.chips import CHIPS
 from mqavr.errors import InputError
 from mqavr.kat import flip_first_bit
 from mqavr.plans import BuildOptions, plan_for
@@ -103,16 +104,23 @@ int main(void) { for (;;) {} }
 """
 
 
-@pytest.mark.parametrize("name", ["uov-21-28", "uov-ip", pytest.param("uov-is", marks=slow)])
-def test_a_signer_can_test_its_result(name, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "chip_name"),
+    [
+        ("uov-21-28", "atxmega128a1"),
+        ("uov-ip", "atxmega128a1"),
+        pytest.param("uov-is", "atxmega256a3u", marks=slow),
+    ],
+)
+def test_a_signer_can_test_its_result(name, chip_name, tmp_path):
     secret, _, case, signature = signed(name)
-    plan = plan_for(name, options=BuildOptions(hardened=True))
+    plan = plan_for(name, CHIPS[chip_name], BuildOptions(hardened=True))
     stored, key = plan.device_secret(secret.data), plan.sign_check_key(secret.data)
     assert len(key) == plan.sign_check_bytes > 0
     assert plan.but(hardened=False).sign_check_bytes == 0
     (tmp_path / "tests.c").write_text(SIGNERS_TESTS)
     roots = [f"-Wl,--undefined={function}" for function in ("take", "check", "compare")]
-    with Simulator(build_program(plan, [tmp_path / "tests.c"], roots)) as simulator:
+    with Simulator(build_program(plan, [tmp_path / "tests.c"], roots), chip=plan.chip) as simulator:
         chip = Caller(simulator)
         simulator.write_flash(0x8000, stored.flash + key)
         chip.call("take", chip.place(case.message), len(case.message), chip.place(case.salt))
