@@ -64,7 +64,10 @@ def examples(folder):
 def test_shell_examples_run(page, examples):
     script = NOT_RUN.sub("", "".join(blocks(page.read_text(), "sh"))).replace(".venv/bin/", "")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    server = served_simulator("uov-21-28-seed") if "$PORT" in script else contextlib.nullcontext("")
+    # A page that tells its reader which simulator to start gets that one.
+    named = re.search(r"run `mqavr sim ([a-z0-9-]+)` in another", page.read_text())
+    set_name = named[1] if named else "uov-21-28-seed"
+    server = served_simulator(set_name) if "$PORT" in script else contextlib.nullcontext("")
     with server as port:
         result = subprocess.run(
             ["bash", "-e", "-o", "pipefail", "-x", "-c", script],
