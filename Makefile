@@ -6,10 +6,10 @@ PYTEST := $(BIN)/pytest
 CAMPAIGN := $(PYTEST) -m slow --timeout 0
 
 SYSTEM_PACKAGES := gcc libc6-dev gcc-avr avr-libc libsimavr-dev libelf-dev avrdude python3-venv
-DEV_PACKAGES := cppcheck gdb-avr git
+DEV_PACKAGES := cppcheck gdb-avr git cmake arduino-builder arduino-core-avr
 
 .PHONY: help setup setup-dev system demo test lint format bench known-answers flash \
-        fuzz faults soak test-dualmodems slow clean
+        fuzz faults soak test-dualmodems slow compilers clean
 
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1:/p' Makefile | awk -F: '{ printf "make %-16s %s\n", $$1, $$2 }'
@@ -20,12 +20,13 @@ demo: setup ## sign and verify a file on the simulated chip
 test: setup-dev ## run the tests
 	$(PYTEST) -n 2 --dist worksteal
 
-lint: setup-dev ## check style, types and the C sources
+lint: setup-dev ## check style, types, layers and the C sources
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	@# mypy names a package after its folder.
+	@# mypy and import-linter name a package after its folder.
 	@mkdir -p build/typing && ln -sfn ../../host build/typing/mqavr
 	$(BIN)/mypy -p mqavr -p tools
+	PYTHONPATH=build/typing $(BIN)/lint-imports --no-cache
 	$(BIN)/python -m tools.lint_c
 
 format: setup-dev ## format the Python sources
@@ -57,6 +58,17 @@ test-dualmodems: setup-dev ## run the full-size DualModeMS sets
 
 slow: setup-dev ## run every test that `make test` leaves out
 	$(CAMPAIGN) -n 2 --dist worksteal
+
+COMPILERS ?= avr-gcc build/avr-gcc-14/usr/bin/avr-gcc
+compilers: setup-dev $(filter build/%,$(COMPILERS)) ## check avr-gcc 5.4 and 14 [COMPILERS="a b"]
+	for compiler in $(COMPILERS); do \
+	    MQAVR_CC=$$(realpath -s $$(command -v $$compiler)) $(CAMPAIGN) -n 2 --dist worksteal \
+	        tests/sdk/test_compilers.py tests/sdk/test_stack.py || exit; \
+	done
+
+build/avr-gcc-14/usr/bin/avr-gcc: | setup-dev
+	@tools/install-system-packages.sh patchelf
+	tools/unpack-avr-gcc.sh trixie build/avr-gcc-14
 
 clean: ## remove what was built, except .venv
 	rm -rf build dist *.egg-info .mypy_cache .ruff_cache .pytest_cache

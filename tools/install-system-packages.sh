@@ -15,6 +15,7 @@ is_present() {
     avr-libc) has_header "avr-gcc -mmcu=atxmega128a1" avr/io.h ;;
     libsimavr-dev) has_header cc simavr/sim_avr.h ;;
     libelf-dev) has_header cc gelf.h ;;
+    arduino-core-avr) test -d /usr/share/arduino/hardware/arduino/avr ;;
     python3-venv) "${PYTHON:-python3}" -c 'import ensurepip, venv' ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1

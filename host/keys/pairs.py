@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO, ClassVar, TypeVar
+from typing import BinaryIO, ClassVar, TypeVar, cast
 
 from mqavr.arguments import BytesLike, as_bytes, as_path
 from mqavr.errors import InputError
@@ -205,7 +205,7 @@ def _raw_sizes(scheme: Scheme, kind: keyfile.Kind) -> tuple[int, ...]:
 
 def _read_raw(scheme: Scheme, kind: keyfile.Kind, raw: BytesLike | BinaryIO, label: str) -> bytes:
     sizes = _raw_sizes(scheme, kind)
-    file = raw if hasattr(raw, "read") else io.BytesIO(as_bytes(raw, "a raw key"))
+    file = cast(BinaryIO, raw) if hasattr(raw, "read") else io.BytesIO(as_bytes(raw, "a raw key"))
     try:
         # A wrapped secret key may hold its public key too.
         largest = max(scheme.raw_secret_sizes()) + max(scheme.raw_public_sizes())

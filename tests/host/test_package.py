@@ -1,6 +1,5 @@
 """The package as users get it: installed into a clean environment outside the checkout."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -9,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from mqavr.chips import DEFAULT_CHIP
+from mqavr.loader.simulated import stub_application
 from support.command_line import COMMAND
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -26,7 +27,7 @@ def repository(tmp_path):
     """The working tree, committed in a repository of its own."""
     copy = tmp_path / "repository"
     copy.mkdir()
-    for name in ("host", "firmware", "sim"):
+    for name in ("host", "firmware", "sim", "examples"):
         shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "LICENSE", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, copy)
@@ -38,7 +39,7 @@ def repository(tmp_path):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_package_signs_verifies_and_benches(source, repository, tmp_path):
+def test_an_installed_package_does_each_job(source, repository, tmp_path):
     if source == "wheel":
         run(*PIP, "wheel", "--no-deps", "--wheel-dir", tmp_path, repository)
         (requirement,) = tmp_path.glob("mqavr-*.whl")
@@ -65,7 +66,12 @@ def test_an_installed_package_signs_verifies_and_benches(source, repository, tmp
     mqavr("keygen uov-21-28 --out k")
     mqavr("sign k.sk file")
     assert mqavr("verify k.pk file file.sig").startswith("valid")
-    assert json.loads(mqavr("bench uov-21-28 --json"))[0]["sign_core"] > 0
+    mqavr("sdk uov-21-28 --out sdk")
+    assert (tmp_path / "sdk" / "libmqavr.a").stat().st_size > 1000
+    (tmp_path / "app.bin").write_bytes(stub_application(DEFAULT_CHIP, 1000, 1))
+    mqavr("keygen mayo-2 --out m")
+    mqavr("image m.sk app.bin --version 1 --board xplain -o app.img")
+    assert (tmp_path / "app.img").stat().st_size > 1000
     assert (tmp_path / "cache" / "mqavr").is_dir()
 
 

@@ -10,7 +10,7 @@ from mqavr.bench.measure import measure_set
 from mqavr.errors import MqavrError
 from mqavr.parallel import for_each_set
 from mqavr.sets import SETS, find_set
-from tools.benchmark import pages, plot, store
+from tools.benchmark import pages, plot, store, updates
 from tools.benchmark.runs import Run, all_runs
 from tools.benchmark.tables import Results
 
@@ -49,6 +49,8 @@ def main() -> int:
             stored[run] = result
             store.save(stored)
 
+    if not (args.pages_only or args.sets):
+        updates.refresh()
     results = Results({run: result.figures for run, result in store.load().items()})
     plot.draw(results)
     for path, text in pages.updated_pages(results).items():
@@ -60,6 +62,7 @@ def main() -> int:
                 print(
                     f"{run.set} on the {run.chip}: {name} is {found}; we aim at {goal['limit']:,}"
                 )
+    print(*updates.missed_goals(), sep="\n")
     return int(failed)
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mqavr.bench.report import number
-from tools.benchmark import solvers, tables
+from tools.benchmark import solvers, tables, updates
 from tools.benchmark.tables import Results
 from tools.markdown import ROOT, table, with_block
 
@@ -14,6 +14,7 @@ def updated_pages(results: Results) -> dict[Path, str]:
     blocks = {
         ROOT / "docs" / "benchmark.md": {
             **{question.__name__: question(results) for question in questions},
+            "updates": updates.as_table(),
             "solvers": _solvers(),
         },
         ROOT / "README.md": {"headline": tables.headline(results)},
