@@ -4,33 +4,89 @@ import re
 import shlex
 import subprocess
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mqavr.boards import Board
 from mqavr.errors import DeviceError, InputError
+from mqavr.serial_client import find_port
 
-BOOTLOADERS = frozenset({"avr109", "avr911", "butterfly", "flip2"})
-TIMEOUT_SECONDS = 300
+_SERIAL_BOOTLOADERS = frozenset({"avr109", "avr911", "butterfly", "wiring", "arduino", "urclock"})
+_USB_BOOTLOADERS = frozenset({"flip1", "flip2"})
+_MEGA_BOOTLOADER_ALIAS = "stk500v2"
+_ADDED_IN = {"xplainedpro_pdi": ("7.1", "xplainedpro"), "pkobn_updi": ("6.4", None)}
+"""The release of avrdude that brought a programmer, and what older ones have in its place."""
+_A1_XPLAINED_BOOTLOADER = (
+    "the bootloader that the XMEGA-A1 Xplained comes with speaks FLIP over the serial port, which "
+    "avrdude does not; write --hex files for Atmel's batchisp, or use a PDI programmer"
+)
+TIMEOUT_SECONDS = 600
 
 
-class GuardFailed(Exception):
-    """A comparison ahead of the first write failed, so the chip is as it was."""
+class Mismatch(Exception):
+    """The chip differs from a file, and avrdude did nothing after that."""
+
+    def __init__(self, file: str | None) -> None:
+        self.file = file
 
 
 @dataclass(frozen=True)
 class Avrdude:
-    """One programmer on one board."""
+    """One programmer on one board. With `dry_run`, callers show its commands and run none."""
 
     board: Board
     programmer: str
     port: str | None = None
     baud: int | None = None
+    dry_run: bool = False
+
+    @classmethod
+    def choose(
+        cls,
+        board: Board,
+        programmer: str | None = None,
+        port: str | None = None,
+        baud: int | None = None,
+        dry_run: bool = False,
+    ) -> "Avrdude":
+        """Fill in the board's programmer, and a serial bootloader's port and rate."""
+        tool = cls(board, programmer or board.programmer, port, baud, dry_run)
+        if tool.programmer.lower() in _USB_BOOTLOADERS:
+            if board.chip.name == "atxmega128a1":
+                raise InputError(
+                    f"{programmer} needs USB, which the ATxmega128A1 lacks; "
+                    + _A1_XPLAINED_BOOTLOADER
+                )
+            return tool
+        if not tool.is_bootloader:
+            return tool
+        if port is None:
+            port = "PORT" if dry_run else find_port()
+        elif Path(port).exists():
+            port = str(Path(port).absolute())
+        return replace(tool, port=port, baud=baud or board.baud)
 
     @property
     def is_bootloader(self) -> bool:
-        """Whether the chip programs itself, which leaves the boot section and lock bits out."""
-        return self.programmer.lower() in BOOTLOADERS
+        """Whether the chip programs itself, which leaves out the boot section, fuses and locks."""
+        name = self.programmer.lower()
+        return name in _SERIAL_BOOTLOADERS | _USB_BOOTLOADERS or self.is_arduino_mega_bootloader
+
+    @property
+    def is_arduino_mega_bootloader(self) -> bool:
+        name = self.programmer.lower()
+        alias = name == _MEGA_BOOTLOADER_ALIAS and self.board.name == "arduino-mega"
+        return name == "wiring" or alias
+
+    @property
+    def erases_whole_chip(self) -> bool:
+        """Whether any write needs a chip erase. Only PDI and JTAG on an XMEGA erase by the page."""
+        return not self.is_bootloader and self.board.chip.family != "xmega"
+
+    @property
+    def flash_memory(self) -> str:
+        """What this programmer calls the flash that it can write."""
+        return "application" if self.programmer.lower() == "flip2" else "flash"
 
     def command(self, arguments: Sequence[str]) -> list[str]:
         """The whole command line. avrdude checks the signature and verifies each write."""
@@ -45,8 +101,8 @@ class Avrdude:
         """The command line as a shell would take it."""
         return shlex.join(self.command(arguments))
 
-    def run(self, arguments: Sequence[str], folder: Path, guarded: bool = False) -> str:
-        """Run in `folder` and return standard output. `guarded`: it compares before it writes."""
+    def run(self, arguments: Sequence[str], folder: Path) -> str:
+        """Run in `folder`, where the files are, and return standard output."""
         try:
             result = subprocess.run(
                 self.command(arguments),
@@ -67,34 +123,42 @@ class Avrdude:
             ) from None
         if result.returncode == 0:
             return result.stdout
-        log = result.stderr.lower()
-        if guarded and "mismatch" in log and "writing" not in log:
-            raise GuardFailed
-        raise self._explain(result.stderr)
+        log = result.stderr
+        # The lines about a mismatch quote the chip's bytes, which may be a key's.
+        if "mismatch" in log.lower():
+            files = re.findall(r"\b\w+\.hex\b", log)
+            raise Mismatch(files[-1] if files else None)
+        raise self._explain(log)
 
     def _explain(self, log: str) -> DeviceError | InputError:
         lower = log.lower()
         if re.search(r"(cannot|can't) find programmer id", lower):
-            return InputError(
-                f"avrdude has no programmer '{self.programmer}'; list them with: avrdude -c '?'"
-            )
-        signature = re.search(r"device signature = (0x\w+)", lower)
+            return InputError(self._unknown_programmer())
+        # Until release 7.3 it is 0x1e974c, and from 8.0 it is 1E 97 4C.
+        signature = re.search(r"device signature = (?:0x)?((?:[0-9a-f]{2} ?){3})", lower)
         if signature and "expected signature" in lower:
             return DeviceError(
-                f"the chip's signature is {signature[1]}, not that of the {self.board.title}'s "
-                f"{self.board.part}; nothing was written; check --board and the cable"
-            )
-        # These lines quote the chip's bytes, which may be a key's.
-        if "mismatch" in lower:
-            return DeviceError(
-                "the chip does not hold what was written; if it is locked, or its bootloader "
-                "does not erase pages, add --force, which also erases a provisioned key"
+                f"the chip's signature is 0x{signature[1].replace(' ', '')}, not that of the "
+                f"{self.board.title}'s {self.board.part}; nothing was written; "
+                "check --board and the cable"
             )
         errors = (line for line in log.splitlines() if re.search("error|cannot|unable", line, re.I))
         cause = next(errors, "no reason given").split(": ", 1)[-1].strip()
-        fix = (
-            "start the bootloader, and check --port"
-            if self.is_bootloader
-            else "check the programmer and the board's power; a locked chip needs --force"
-        )
-        return DeviceError(f"avrdude failed with {self.programmer} ({cause}); {fix}")
+        return DeviceError(f"avrdude failed with {self.programmer} ({cause}); {self._fix()}")
+
+    def _unknown_programmer(self) -> str:
+        if self.programmer not in _ADDED_IN:
+            return f"avrdude has no programmer '{self.programmer}'; list them with: avrdude -c '?'"
+        release, older = _ADDED_IN[self.programmer]
+        advice = f", or use --programmer {older}, which goes by JTAG" if older else ""
+        return f"this avrdude lacks {self.programmer}; install avrdude {release} or later{advice}"
+
+    def _fix(self) -> str:
+        if not self.is_bootloader:
+            return "check the programmer and the board's power; a locked chip needs --force"
+        if self.programmer.lower() in _USB_BOOTLOADERS:
+            return "start the bootloader; if it lets nothing be read, it needs --force"
+        fix = "start the bootloader, and check --programmer-baud and --port"
+        if self.board.name == "a1-xplained":
+            return f"{_A1_XPLAINED_BOOTLOADER}; if you have put in another one, {fix}"
+        return fix

@@ -1,104 +1,29 @@
-"""Writing firmware and keys to a board without losing a provisioned key by accident."""
+"""Writing the serial application and keys to a board."""
 
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
 from mqavr.boards import Board
 from mqavr.build import set_tag
-from mqavr.device import eeprom_image as eeprom
-from mqavr.device.avrdude import Avrdude, GuardFailed
+from mqavr.chips import Chip
+from mqavr.device import fuses
+from mqavr.device.avrdude import Avrdude
+from mqavr.device.eeprom_image import RECORD_ADDRESSES, tag_offset
 from mqavr.device.firmware import build_firmware
 from mqavr.device.flash_map import FlashMap, lowest_key_address
-from mqavr.device.images import KeyToFlash, Memory, code_of, key_images, to_hex
-from mqavr.errors import DeviceError, InputError
-from mqavr.files import Output, write_files
+from mqavr.device.images import KeyToFlash, Memory, code_of, key_images
+from mqavr.device.programming import KeyInTheWay, no_key, program
+from mqavr.errors import InputError
 from mqavr.plans import Plan
-from mqavr.serial_client import find_port
 
-LOCK_BYTE = 0xFC
-"""No reading or writing from outside until a chip erase."""
-EESAVE_OFF = 0x08
-"""In fuse 5. Cleared, it would keep the seed through the chip erase that unlocks the chip."""
-
-
-def _guards(plan: Plan, keys: Sequence[KeyToFlash], code: Memory) -> list[Memory]:
-    """EEPROM contents, any one of which shows that writing harms no provisioned key.
-
-    avrdude compares them in the run that writes: a bootloader exits after one run, and no secret
-    needs to be read into a file."""
-    no_key = {address + 63: b"\xff" for address in eeprom.RECORD_ADDRESSES}
-    slots = FlashMap.of(plan)
-    if any(key.kind == "secret" for key in keys):
-        return [no_key]
-    if keys and slots.public.shares_space_with(slots.provisioned):
-        return [no_key]
-    code_end = max(
-        start + len(data) for start, data in code.items() if start < plan.chip.application
-    )
-    if not keys and code_end <= lowest_key_address(plan.chip):
-        return []
-    # The data of another set's key may lie where this set has its public key or its code.
-    tag = set_tag(plan.name).to_bytes(4, "little")
-    return [no_key, *({address + 56: tag} for address in eeprom.RECORD_ADDRESSES)]
+_NO_FUSES = (
+    "note: a bootloader cannot set fuses; unless brown-out detection is on already, "
+    "a sagging supply can damage keys and signatures"
+)
 
 
-def _choose_programmer(
-    board: Board, programmer: str | None, port: str | None, baud: int | None, dry_run: bool
-) -> Avrdude:
-    tool = Avrdude(board, programmer or board.programmer, port, baud)
-    if not tool.is_bootloader or tool.programmer == "flip2":
-        return tool
-    if port is None:
-        port = "PORT" if dry_run else find_port()
-    elif Path(port).exists():
-        port = str(Path(port).absolute())
-    return Avrdude(board, tool.programmer, port, baud or board.baud)
-
-
-def _write(tool: Avrdude, writes: list[str], guards: list[Memory], folder: Path) -> list[str]:
-    """Run the writes behind the first guard that holds; returns the arguments that did it."""
-    if not guards:
-        tool.run(writes, folder)
-        return writes
-    for guard in guards[:1] if tool.is_bootloader else guards:
-        (folder / "guard.hex").write_bytes(to_hex(guard))
-        try:
-            tool.run(_guarded(writes), folder, guarded=True)
-        except GuardFailed:
-            continue
-        return _guarded(writes)
-    if tool.is_bootloader and len(guards) > 1:
-        raise InputError(
-            "the board holds a provisioned key, which is safe only if it is of this set; nothing "
-            "was written; start the bootloader again, and add --keep-key if `mqavr info` shows "
-            "this set, or --force to erase the key"
-        )
-    raise InputError(
-        "the board holds a provisioned key that this would destroy; nothing was written; "
-        "flash without --key to keep it, or add --force to erase it"
-    )
-
-
-def _guarded(writes: list[str]) -> list[str]:
-    return ["-U", "eeprom:v:guard.hex:i", *writes]
-
-
-def _lock(tool: Avrdude, folder: Path, dry_run: bool) -> list[str]:
-    read_fuse = ["-U", "fuse5:r:-:h"]
-    fuse = f"FUSE5|{EESAVE_OFF:#04x}"
-    if not dry_run:
-        answer = tool.run(read_fuse, folder).strip()
-        try:
-            fuse = f"{int(answer, 16) | EESAVE_OFF:#04x}"
-        except ValueError:
-            raise DeviceError(
-                f"avrdude gave '{answer}' for fuse 5, so the chip was left unlocked; run again"
-            ) from None
-    write = ["-U", f"fuse5:w:{fuse}:m", "-U", f"lock:w:{LOCK_BYTE:#04x}:m"]
-    if not dry_run:
-        tool.run(write, folder)
-    return [tool.show(read_fuse), tool.show(write)]
+def application_settings(chip: Chip) -> list[fuses.FuseBits]:
+    """The fuses for a chip that holds the serial application and no bootloader."""
+    return fuses.start_up(chip, False) + fuses.brown_out(chip) + fuses.erase_eeprom_too(chip)
 
 
 def flash_board(
@@ -119,40 +44,87 @@ def flash_board(
 
     `baud` is the firmware's rate. `force` erases the whole chip first, provisioned key included.
     `keep_key` vouches that a provisioned key is of this set, which a bootloader cannot check."""
-    tool = _choose_programmer(board, programmer, port, programmer_baud, dry_run)
+    tool = Avrdude.choose(board, programmer, port, programmer_baud, dry_run)
     if lock and tool.is_bootloader:
         raise InputError(
             f"a bootloader such as {tool.programmer} cannot lock the chip; "
-            "use a PDI or JTAG programmer with --lock"
+            "use a hardware programmer with --lock"
         )
     images = key_images(plan, keys, from_file=False)
-    code = code_of(
-        build_firmware(plan, board, baud), plan.chip.application if tool.is_bootloader else None
-    )
-    files = {"flash": code | images.flash}
-    if images.eeprom or force:
-        # All of it, since the EESAVE fuse or a bootloader may keep it through the erase.
-        files["eeprom"] = images.eeprom or {0: b"\xff" * eeprom.EEPROM_BYTES}
-
-    # Over PDI, avrdude erases just the pages that it writes, and -D would stop that too.
-    writes = ["-e"] if force else ["-D"] if tool.is_bootloader else []
-    for memory in files:
-        writes += ["-U", f"{memory}:w:{memory}.hex:i"]
-    guards = [] if force else _guards(plan, keys, code)
-    if keep_key and tool.is_bootloader and len(guards) > 1:
-        guards = []
-
-    with tempfile.TemporaryDirectory(prefix="mqavr-") as name:
-        folder = Path(name)
-        if dry_run:
-            lines = [tool.show(_guarded(writes) if guards else writes)]
-        else:
-            write_files(*(Output(folder / f"{m}.hex", to_hex(files[m]), True) for m in files))
-            lines = [tool.show(_write(tool, writes, guards, folder))]
-        if lock:
-            lines += _lock(tool, folder, dry_run)
+    below = plan.chip.application if tool.is_bootloader else None
+    code = code_of(build_firmware(plan, board, baud), below)
+    erase = force or tool.erases_whole_chip
+    guards = [] if force else _guards(tool, plan, keys, code)
+    # A bootloader gives one try.
+    depends_on_set = tool.is_bootloader and len(guards) > 1
+    if depends_on_set:
+        guards = [] if keep_key else guards[:1]
+    try:
+        lines = program(
+            tool,
+            code | images.flash,
+            images.eeprom,
+            erase=erase,
+            guards=guards,
+            settings=_settings(tool, erase, lock),
+            lock_byte=fuses.NO_OUTSIDE_ACCESS if lock else None,
+        )
+    except KeyInTheWay:
+        raise InputError(_refusal(tool, depends_on_set, bool(keys))) from None
 
     parts = [f"{plan.name} for the {board.title} ({sum(map(len, code.values())):,} bytes)"]
-    parts += [f"{key.kind} key {key.key_id.hex()}" for key in keys]
+    parts += [_describe(plan, key) for key in keys]
     verb = "would write" if dry_run else "wrote and verified"
+    lines += [_NO_FUSES] if tool.is_bootloader else []
+    if tool.is_arduino_mega_bootloader and images.eeprom:
+        lines.append("note: this bootloader cannot read the EEPROM back; check with: mqavr info")
     return [*lines, f"{verb} {', '.join(parts)}{', and the lock bits' if lock else ''}"]
+
+
+def _guards(tool: Avrdude, plan: Plan, keys: Sequence[KeyToFlash], code: Memory) -> list[Memory]:
+    """EEPROM contents, any one of which shows that writing harms no provisioned key."""
+    slots = FlashMap.of(plan)
+    if (
+        tool.erases_whole_chip
+        or any(key.kind == "secret" for key in keys)
+        or (keys and slots.public.shares_space_with(slots.provisioned))
+    ):
+        return [no_key(tool)]
+    code_end = max(
+        start + len(data) for start, data in code.items() if start < plan.chip.application
+    )
+    if not keys and code_end <= lowest_key_address(plan.chip):
+        return []
+    # The data of another set's key may lie where this set has its public key or its code.
+    tag, offset = set_tag(plan.name).to_bytes(4, "little"), tag_offset(plan.scheme.seed_bytes)
+    return [no_key(tool), *({address + offset: tag} for address in RECORD_ADDRESSES)]
+
+
+def _settings(tool: Avrdude, erase: bool, lock: bool) -> list[fuses.FuseBits]:
+    chip = tool.board.chip
+    if tool.is_bootloader:
+        return []
+    if erase:  # That removes a bootloader, so reset must no longer lead there.
+        return fuses.as_from_the_factory(chip) + application_settings(chip)
+    return fuses.brown_out(chip) + (fuses.erase_eeprom_too(chip) if lock else [])
+
+
+def _refusal(tool: Avrdude, depends_on_set: bool, with_keys: bool) -> str:
+    if depends_on_set:
+        return (
+            "the board holds a provisioned key, which is safe only if it is of this set; nothing "
+            "was written; start the bootloader again, and add --keep-key if `mqavr info` shows "
+            "this set, or --force to erase the key"
+        )
+    can_keep = with_keys and not tool.erases_whole_chip
+    return (
+        "the board holds a provisioned key, or other data in its EEPROM, that this would destroy; "
+        f"nothing was written; {'flash without --key to keep it, or ' if can_keep else ''}"
+        "add --force to erase it"
+    )
+
+
+def _describe(plan: Plan, key: KeyToFlash) -> str:
+    if key.kind == "public" and plan.options.check_bits:
+        return f"a fresh {plan.options.check_bits}-bit check key for {key.key_id.hex()}"
+    return f"{key.kind} key {key.key_id.hex()}"

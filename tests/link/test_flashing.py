@@ -1,24 +1,28 @@
 """The real avrdude programs the simulated chip through a bootloader, and the chip then signs."""
 
-import os
 import stat
 import subprocess
 import tempfile
+import zlib
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from intelhex import IntelHex
 
-from mqavr.boards import BOARDS, DEFAULT_BOARD
+from mqavr.boards import BOARDS, DEFAULT_BOARD, bare_board
 from mqavr.build import FIRMWARE
+from mqavr.chips import CHIPS
 from mqavr.device import KeyToFlash, build_firmware, flash_board, open_device, write_hex
+from mqavr.device.eeprom_image import COUNTER_ADDRESS
 from mqavr.errors import DeviceError, InputError
 from mqavr.plans import plan_for
 from mqavr.samples import sample_keys
 from mqavr.sets import find_set
 from mqavr.simulator import Simulator
 from support.link_rig import MESSAGE, SEED, STORED, holds_part_of
+
+MEGA = BOARDS["arduino-mega"]
 
 
 def keys_of(name, index=0):
@@ -30,14 +34,14 @@ def keys_of(name, index=0):
 
 
 @contextmanager
-def blank_chip(folder, wrong_signature=False):
+def blank_chip(folder, wrong_signature=False, hides_eeprom=False):
     drivers = FIRMWARE / "c/hal"
     (folder / "mqavr_params.h").write_text('#include "config/chip.h"\n')
     command = ["avr-gcc", "-mmcu=atxmega128a1", "-Os", "-std=gnu11", "-fno-jump-tables"]
     command += ["-Wall", "-Wextra", "-Werror", "-o", folder / "avr109.elf"]
     command += [f"-I{each}" for each in (FIRMWARE, FIRMWARE / "c", folder)]
     command += ["-Wl,--section-start=.text=0x20000,--section-start=.boot=0x21C00"]
-    command += [f"-DWRONG_SIGNATURE={int(wrong_signature)}"]
+    command += [f"-DWRONG_SIGNATURE={wrong_signature:d}", f"-DHIDES_EEPROM={hides_eeprom:d}"]
     command += [Path(__file__).parent / "bootloader/avr109.c", drivers / "common/flash_read.c"]
     command += [drivers / "xmega" / name for name in ("eeprom.c", "flash.c", "flash_spm.S")]
     subprocess.run(command, check=True)
@@ -120,39 +124,76 @@ def test_failures_of_avrdude_become_one_line(tmp_path, monkeypatch):
     scheme, absent = find_set(SEED).scheme, str(tmp_path / "absent")
     with pytest.raises(InputError, match="no programmer 'pencil'"):
         flash_board(plan_for(scheme), DEFAULT_BOARD, programmer="pencil", port=absent)
-    with pytest.raises(DeviceError, match=r"^avrdude failed with avr109 \(.*absent.*--port$"):
+    with pytest.raises(DeviceError, match=r"^avrdude failed with avr109 \(.*absent.*FLIP.*--port$"):
         flash_board(plan_for(scheme), DEFAULT_BOARD, programmer="avr109", port=absent)
     with pytest.raises(InputError, match="cannot lock"):
         flash_board(plan_for(scheme), DEFAULT_BOARD, programmer="avr109", port=absent, lock=True)
 
 
-@pytest.fixture
-def recorded_avrdude(tmp_path, monkeypatch):
-    """No PDI programmer can be simulated, so a script notes what avrdude would be asked."""
-    script = tmp_path / "avrdude"
-    script.write_text(
-        f'#!/bin/sh\necho "$@" >> {tmp_path}/calls\nstat -c %a . flash.hex > {tmp_path}/modes\n'
-        f'cp flash.hex {tmp_path}\ncase "$*" in *fuse5:r*) echo 0xe5;; esac\n'
-    )
-    script.chmod(0o755)
-    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
-    return tmp_path
+def test_a_bootloader_that_hides_the_eeprom_loses_no_key(tmp_path):
+    with blank_chip(tmp_path, hides_eeprom=True) as chip:
+        flash(chip, SEED, keys_of(SEED)[:1], force=True)
+        # The probe lands on the counter's latest value, which must not come again.
+        latest = (58).to_bytes(4, "little")
+        chip.write_eeprom(COUNTER_ADDRESS, latest + zlib.crc32(latest).to_bytes(4, "little"))
+        earlier = (57).to_bytes(4, "little")
+        chip.write_eeprom(2048 - 32, earlier + zlib.crc32(earlier).to_bytes(4, "little"))
+        before = chip.read_flash()
+        with pytest.raises(InputError, match=r"hides the EEPROM.*--force"):
+            flash(chip, SEED, keys_of(SEED, 1)[:1])
+        assert chip.read_flash() == before
+        assert signs_as(chip, SEED)
+        with open_device(None, chip.port) as device:
+            assert device.info().counter == 59
 
 
-def test_locking_turns_eesave_off_first(recorded_avrdude):
-    flash_board(plan_for(SEED), DEFAULT_BOARD, keys_of(SEED), lock=True)
-    write, _, lock = (recorded_avrdude / "calls").read_text().splitlines()
-    assert not {"-e", "-D", "-F", "-V"} & set(write.split())
-    assert lock.endswith("-U fuse5:w:0xed:m -U lock:w:0xfc:m")
-    assert (recorded_avrdude / "modes").read_text().split() == ["700", "600"]
-    assert IntelHex(str(recorded_avrdude / "flash.hex")).maxaddr() > 0x21E00
+@contextmanager
+def blank_mega(folder, bootloader=None):
+    if bootloader is None:
+        bootloader, source = (
+            folder / "stk500v2.elf",
+            Path(__file__).parent / "bootloader/stk500v2.c",
+        )
+        command = ["avr-gcc", "-mmcu=atmega2560", "-Os", "-std=gnu11", "-fno-jump-tables", "-Wall"]
+        command += ["-Werror", "-Wl,--section-start=.text=0x3E000", "-o", bootloader, source]
+        subprocess.run(command, check=True)
+    with Simulator(bootloader, chip=MEGA.chip) as simulator:
+        yield simulator
 
 
-def test_a_dry_run_runs_nothing(recorded_avrdude):
-    lines = flash_board(plan_for(SEED), DEFAULT_BOARD, lock=True, dry_run=True)
-    assert lines[0] == "avrdude -p x128a1 -c atmelice_pdi -U flash:w:flash.hex:i"
-    assert lines[-1].startswith("would write")
-    assert not (recorded_avrdude / "calls").exists()
+def flash_mega(chip, name, keys=(), **options):
+    chip.power_cycle()  # as DTR does on the board
+    return flash_board(plan_for(name, MEGA.chip), MEGA, keys, port=chip.port, **options)
+
+
+def test_the_mega_is_flashed_through_its_bootloader(tmp_path):
+    with blank_mega(tmp_path) as chip:
+        chip.write_flash(0, bytes(MEGA.chip.application))
+        lines = flash_mega(chip, SEED, keys_of(SEED)[:1])
+        assert "-c wiring" in lines[0]
+        assert "brown-out" in lines[1]
+        assert signs_as(chip, SEED)
+        record = chip.read_eeprom(0, 96)
+        for place in (record + b"\xff" * 96, b"\xff" * 96 + record):
+            chip.write_eeprom(0, place)
+            with pytest.raises(InputError, match="holds a provisioned key"):
+                flash_mega(chip, SEED, keys_of(SEED, 1)[:1])
+            assert signs_as(chip, SEED)
+
+
+@pytest.mark.slow
+def test_the_megas_bootloader_writes_keys_over_old_ones(tmp_path):
+    with blank_mega(tmp_path) as chip:
+        chip.write_flash(0, bytes(MEGA.chip.application))
+        secret, public = keys_of(STORED)
+        flash_mega(chip, STORED, [secret, public])
+        with open_device(None, chip.port) as device:
+            device.load_public(public.key, public.key_id)
+            assert device.verify([MESSAGE], device.sign_provisioned([MESSAGE]).signature).valid
+        flash_mega(chip, SEED, force=True)
+        stored = plan_for(STORED, MEGA.chip).device_secret(secret.key)
+        assert not holds_part_of(chip.read_flash(), stored.flash)
+        assert chip.read_eeprom() == b"\xff" * MEGA.chip.eeprom
 
 
 def test_avrdude_knows_each_boards_part_and_programmer():
@@ -160,7 +201,7 @@ def test_avrdude_knows_each_boards_part_and_programmer():
         return subprocess.run(["avrdude", option, "?"], capture_output=True, text=True).stderr
 
     parts, programmers = listing("-p").split(), listing("-c").split()
-    for board in BOARDS.values():
+    for board in [*BOARDS.values(), *map(bare_board, CHIPS.values())]:
         assert board.part in parts
         assert board.programmer in programmers
 

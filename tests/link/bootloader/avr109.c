@@ -10,6 +10,7 @@
 #define ESCAPE 0x1B
 
 static uint32_t address; /* in words for flash, in bytes for EEPROM */
+static bool hides_eeprom = HIDES_EEPROM; /* until a chip erase, as xboot can */
 static uint8_t block[FLASH_PAGE_BYTES];
 
 ISR(USARTC0_RXC_vect)
@@ -86,7 +87,7 @@ static void read_block(void)
     for (uint16_t i = 0; i < length; i++) {
         uint8_t byte;
         if (memory == 'E')
-            byte = ((const uint8_t *)eeprom_page(0))[address + i];
+            byte = hides_eeprom ? 0xFF : ((const uint8_t *)eeprom_page(0))[address + i];
         else
             flash_read(&byte, 2 * address + i, 1);
         put(byte);
@@ -152,6 +153,7 @@ static void serve(uint8_t command)
     case 'e':
         for (uint16_t page = 0; page < APP_SECTION_SIZE / FLASH_PAGE_BYTES; page++)
             flash_erase_page(page);
+        hides_eeprom = false;
         break;
     case 'P':
     case 'L':
