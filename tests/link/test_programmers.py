@@ -102,14 +102,16 @@ def test_force_leaves_a_chip_that_starts_and_detects_brown_outs(socket, name, pr
 @pytest.mark.parametrize("skips", [0, 0x80])
 def test_a_reset_into_an_erased_boot_section_reaches_the_application(name, skips):
     board = BOARDS[name]
-    with Simulator(build_firmware(plan_for(SEED, board.chip), board), chip=board.chip) as chip:
+    elf = build_firmware(plan_for(SEED, board.chip), board)
+    with Simulator(elf, chip=board.chip, lenient=True) as chip:
         chip.fuses = bytes(AFTER_A_BOOTLOADER[board.chip.family].values())
         chip.power_cycle()
         assert chip.cpu().pc == board.chip.application
-        # Erased words skip the next one if bit 7 of r31 is set; an LDI changes that and the parity.
+        # Erased words skip the next one if bit 7 of r31 is set; an LDI sets or clears it.
         chip.write_flash(board.chip.application, (0xE0F0 | skips << 4).to_bytes(2, "little"))
+        chip.process.ask("break", chip.symbol("flash_spm"), True)
         chip.run_until("main", 200_000)
-        assert chip.nvm_steps == 0
+        assert chip.cpu().pc == chip.symbol("main")
 
 
 def test_without_force_a_bootloader_stays_and_brown_out_detection_comes_on(socket):
@@ -201,6 +203,8 @@ def test_each_image_gets_a_fresh_private_check_key(tmp_path):
         check_keys.add(IntelHex(str(path)).gets(slot.start, slot.data_bytes))
     assert len(check_keys) == 2
     signature = secret.scheme.sign(secret.data, [MESSAGE], bytes(16))
-    with Simulator(path) as chip, open_device(plan, chip.port) as device:
+    with Simulator(path) as chip, open_device(None, chip.port) as device:
+        device.load_public(public.data, public.key_id)
         assert device.verify([MESSAGE], signature).valid
         assert not device.verify([MESSAGE + b"!"], signature).valid
+        assert chip.nvm_steps == 0, "it verified with the key from the file"
