@@ -85,6 +85,8 @@ def key_images(plan: Plan, keys: Sequence[KeyToFlash], from_file: bool) -> KeyIm
             images.eeprom[0] = eeprom_image(
                 secret.seed, key.key_id, slot, from_file, plan.chip.eeprom
             )
+            if check := slots.sign_check.data_bytes and plan.sign_check_key(key.key):
+                images.flash[slots.sign_check.start] = slots.sign_check.image(check, key.key_id)
         else:
             slot, data = slots.public, plan.device_public(key.key)
             if plan.public_streamed:

@@ -41,6 +41,8 @@ class _Secret:
     layout: DeviceSecret = field(repr=False)
     key_id: bytes
     derived: Derived
+    sign_check: bytes = field(repr=False)
+    """What a hardened build tests its signatures with, if it has room."""
 
 
 @dataclass(frozen=True)
@@ -119,6 +121,8 @@ class KeyLoader:
             self._public_is_loaded = False
         if derived == "host":
             self._write(slot, secret.layout.flash, secret.key_id, "secret key")
+            if secret.sign_check and not self._client.info().has_key:
+                self._write(self._map.sign_check, secret.sign_check, secret.key_id, "check key")
         self._client.load_seed(secret.layout.seed, secret.key_id, uses_flash=derived == "host")
         if derived == "device":
             self._client.derive(slot.kind, secret.key_id)
@@ -150,6 +154,8 @@ class KeyLoader:
         self._client.provision(key.layout.seed, key_id, key.derived != "none", nonce, info.has_key)
         if key.derived == "host":
             self._write(self._map.provisioned, key.layout.flash, key_id, "secret key")
+            if key.sign_check:
+                self._write(self._map.sign_check, key.sign_check, key_id, "check key")
         elif key.derived == "device":
             self._client.derive(self._map.provisioned.kind, key_id)
 
@@ -171,7 +177,8 @@ class KeyLoader:
             derived = "none"
         if build and derived != "none" and build.secret_slot_bytes != key_region_bytes(plan)[0]:
             raise Refused(Status.WRONG_LAYOUT)
-        return _Secret(plan.device_secret(secret), key_id, derived)
+        sign_check = plan.sign_check_key(secret) if build and derived == "host" else b""
+        return _Secret(plan.device_secret(secret), key_id, derived, sign_check)
 
     def _can_fill(self, slot: Slot, derived: Derived) -> bool:
         is_session = slot.kind == SlotKind.SESSION

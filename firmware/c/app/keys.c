@@ -54,6 +54,9 @@ void keys_end_session(void)
 {
     keys_forget_session_key();
     session_provisioned = session_has_secrets = false;
+    if (SIGN_CHECK_SLOT_BYTES > 0 && !slot_page_is_blank(SIGN_CHECK_FIRST_PAGE) &&
+        keystore_record() == NULL && flash_is_writable())
+        slot_erase_pages(SIGN_CHECK_FIRST_PAGE, SIGN_CHECK_LAST_PAGE);
     if (SECRET_SLOT_BYTES == 0 || slot_page_is_blank(SESSION_FIRST_PAGE))
         return;
     bool shared = slot_last_page(SLOT_SESSION) == slot_last_page(SLOT_PUBLIC);
@@ -102,7 +105,7 @@ static reply_status open_slot(uint8_t kind)
     if (!flash_is_writable())
         return STATUS_NO_FLASH_WRITER;
     /* Each session would cost a write and an erase. */
-    if (FLASH_WEARS && kind == SLOT_SESSION)
+    if (FLASH_WEARS && (kind == SLOT_SESSION || (IS_SIGN_CHECK(kind) && !session_provisioned)))
         return STATUS_WEARS_FLASH;
     slot_open(kind);
     return STATUS_OK;
@@ -115,13 +118,17 @@ NOINLINE reply_status command_slot_open(const slot_header *header)
 
     if (!slot_header_fits(header))
         return STATUS_WRONG_LAYOUT;
-    if (kind == SLOT_SESSION) {
+    reply_length = sizeof reply.held;
+    /* The signer's check key is the stored key's if there is one, and else the session's. One of
+     * someone else's choosing would let faulty signatures pass. */
+    if (IS_SIGN_CHECK(kind) && keystore_record() != NULL)
+        return session_provisioned ? open_slot(kind) : STATUS_SLOT_TAKEN;
+    if (kind == SLOT_SESSION || IS_SIGN_CHECK(kind)) {
         keys_forget_session_key();
         session_has_secrets = true;
     }
     if (kind == SLOT_PUBLIC)
         slot_forget_check();
-    reply_length = sizeof reply.held;
     /* Never for the provisioned slot, where the answer would test guesses at its checksum. */
     if (kind != SLOT_PROVISIONED && slot_find(&stored, kind) &&
         checksums_match(stored.checksum, header->checksum)) {

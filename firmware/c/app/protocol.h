@@ -77,7 +77,7 @@ enum {
     STATUS_DEFERRED = 0xFF,
 };
 
-enum { SLOT_PROVISIONED = 1, SLOT_SESSION, SLOT_PUBLIC };
+enum { SLOT_PROVISIONED = 1, SLOT_SESSION, SLOT_PUBLIC, SLOT_SIGN_CHECK };
 
 typedef struct PACKED {
     uint8_t kind;

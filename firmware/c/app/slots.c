@@ -19,6 +19,8 @@ static struct {
 
 flash_page slot_first_page(uint8_t kind)
 {
+    if (IS_SIGN_CHECK(kind))
+        return SIGN_CHECK_FIRST_PAGE;
     if (kind == SLOT_PUBLIC)
         return PUBLIC_FIRST_PAGE;
     return kind == SLOT_SESSION ? SESSION_FIRST_PAGE : PROVISIONED_FIRST_PAGE;
@@ -26,6 +28,8 @@ flash_page slot_first_page(uint8_t kind)
 
 flash_page slot_last_page(uint8_t kind)
 {
+    if (IS_SIGN_CHECK(kind))
+        return SIGN_CHECK_LAST_PAGE;
     if (kind == SLOT_PUBLIC)
         return PUBLIC_LAST_PAGE;
     return kind == SLOT_SESSION ? SESSION_LAST_PAGE : PROVISIONED_LAST_PAGE;
@@ -38,6 +42,8 @@ uint32_t slot_address(uint8_t kind)
 
 static uint32_t slot_bytes(uint8_t kind)
 {
+    if (IS_SIGN_CHECK(kind))
+        return SIGN_CHECK_SLOT_BYTES;
     return kind == SLOT_PUBLIC ? PUBLIC_SLOT_BYTES : SECRET_SLOT_BYTES;
 }
 
@@ -63,7 +69,8 @@ bool slot_header_fits(const slot_header *header)
 {
     slot_header own;
 
-    if (header->kind < SLOT_PROVISIONED || header->kind > SLOT_PUBLIC)
+    if (header->kind < SLOT_PROVISIONED ||
+        header->kind > SLOT_PUBLIC + (SIGN_CHECK_SLOT_BYTES > 0))
         return false;
     slot_describe(&own, header->kind, header->key_id);
     return own.length != 0 && memcmp(&own, header, offsetof(slot_header, key_id)) == 0;

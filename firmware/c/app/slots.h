@@ -13,6 +13,8 @@
 #define PUBLIC_SLOT_BYTES (MQAVR_KEY_STREAMED ? 32 : MQAVR_PUBLIC_BYTES)
 #define SECRET_NEEDS_FLASH (SECRET_SLOT_BYTES > 0 && !MQAVR_CAN_DERIVE)
 
+#define IS_SIGN_CHECK(kind) (SIGN_CHECK_SLOT_BYTES > 0 && (kind) == SLOT_SIGN_CHECK)
+
 uint32_t slot_address(uint8_t kind);
 flash_page slot_first_page(uint8_t kind);
 flash_page slot_last_page(uint8_t kind);
