@@ -39,6 +39,7 @@ def native_plan(streamed):
         room=Room.of(DEFAULT_CHIP),
         can_sign=streamed != "signature",
         secret_flash_bytes=501,
+        sign_check_bytes=0,
         public_layout_bytes=700,
         public_streamed=streamed == "key",
         signature_streamed=streamed == "signature",
