@@ -9,6 +9,7 @@ MAY_INCLUDE = {
     "core": {"core", "kernels"},
     "schemes": {"schemes", "core", "kernels"},
     "api": {"api", "schemes", "core", "kernels"},
+    "public": {"public", "core", "kernels"},
     "hal": {"hal", "kernels"},
     "app": {"app", "hal", "api", "schemes", "core", "kernels"},
     "loader": {"loader", "hal", "api", "schemes", "core", "kernels"},

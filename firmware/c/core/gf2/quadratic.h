@@ -6,6 +6,7 @@
 #define MQAVR_GF2_QUADRATIC_H
 
 #include "core/gf2/evaluation.h"
+#include "kernels/gf2.h"
 #include "mqavr.h"
 
 #define GF2_POINT_BYTES ((GF2_VARIABLES + 7) / 8)
@@ -14,9 +15,5 @@
  * work->values and returns MQAVR_OK, or returns MQAVR_READ_FAILED. */
 mqavr_status mqavr_gf2_evaluate_publicinputs(gf2_evaluation *work, const uint8_t *points,
                                              mqavr_flash_address key, const mqavr_reader *reader);
-
-/* Adds to `sum` each of `count` (1 to 255) vectors whose selector is 1. */
-void mqavr_gf2_add_selected_publicinputs(uint8_t sum[GF2_VECTOR_BYTES], const uint8_t *vectors,
-                                   const uint8_t *selectors, uint8_t count);
 
 #endif

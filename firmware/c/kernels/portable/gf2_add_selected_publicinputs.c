@@ -1,4 +1,4 @@
-#include "core/gf2/quadratic.h"
+#include "kernels/gf2.h"
 
 void mqavr_gf2_add_selected_publicinputs(uint8_t sum[GF2_VECTOR_BYTES], const uint8_t *vectors,
                                    const uint8_t *selectors, uint8_t count)

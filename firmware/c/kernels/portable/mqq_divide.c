@@ -1,4 +1,4 @@
-#include "schemes/mqq/kernels.h"
+#include "kernels/mqq.h"
 
 #define REMAINDER 8
 

@@ -1,9 +1,9 @@
 #include <avr/pgmspace.h>
 
-#include "schemes/mqq/kernels.h"
+#include "kernels/mqq.h"
 
 void mqavr_mqq_gather_bits(uint8_t permuted[2][MQQ_VECTOR_BYTES],
-                           const uint8_t vector[MQQ_VECTOR_BYTES], mqavr_flash_address permutations,
+                           const uint8_t vector[MQQ_VECTOR_BYTES], uint32_t permutations,
                            uint8_t spread[MQQ_BITS])
 {
     /* With a byte for each bit, no shift has a secret distance. */

@@ -1,4 +1,4 @@
-#include "schemes/dualmodems/symbol.h"
+#include "kernels/symbol.h"
 
 void mqavr_symbol_horner(code_symbol *value, const symbol_table table, const code_symbol *coefficients, uint8_t count)
 {

@@ -1,4 +1,4 @@
-#include "schemes/dualmodems/symbol.h"
+#include "kernels/symbol.h"
 
 void mqavr_symbol_multiples(symbol_table table, const code_symbol *factor)
 {

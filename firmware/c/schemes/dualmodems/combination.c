@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "core/gf2/quadratic.h"
+#include "kernels/gf2.h"
 
 #define COEFFICIENTS (1 + (uint32_t)GF2_VARIABLES * (GF2_VARIABLES + 1) / 2)
 #define SYMBOLS ((COEFFICIENTS + DUAL_SYMBOL_BITS - 1) / DUAL_SYMBOL_BITS)

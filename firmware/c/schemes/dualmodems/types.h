@@ -8,7 +8,7 @@
 
 #if MQAVR_SIGNATURE_STREAMED
 
-#include "schemes/dualmodems/symbol.h"
+#include "kernels/symbol.h"
 
 #define DUAL_POSITION_BYTES 3
 #define DUAL_CHUNK_SYMBOLS (MQAVR_CHUNK_BYTES * 8 / DUAL_SYMBOL_BITS)

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "kernels/aes.h"
-#include "schemes/mqq/kernels.h"
+#include "kernels/mqq.h"
 #include "schemes/scheme.h"
 
 #define FIRST_PERMUTATION sizeof(mqq_quasigroup)

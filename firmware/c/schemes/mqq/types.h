@@ -4,18 +4,12 @@
 
 #include "core/gf2/evaluation.h"
 #include "core/hash/message.h"
+#include "kernels/mqq.h"
 
-#define MQQ_VECTOR_BYTES (MQQ_BITS / 8)
 #define MQQ_HALF_BYTES (MQQ_BITS / 16)
 
 /* Covers the deepest build: portable kernels, and AES in software. */
 #define MQ_SIGN_STACK_BYTES 128
-
-/* Entry [i][j] is the byte that known[i] * unknown[j] adds to the quasigroup's product. Bit 0 of
- * an operand is its most significant, and bit 8 is a constant 1. */
-typedef struct {
-    uint8_t terms[9][9];
-} mqq_quasigroup;
 
 typedef struct {
     mqq_quasigroup left_known, right_known;

@@ -1,6 +1,6 @@
 /* The field of the Reed-Solomon code: GF(2)[x] modulo SYMBOL_MODULUS, with 20 or 21 bits. */
-#ifndef MQAVR_DUALMODEMS_SYMBOL_H
-#define MQAVR_DUALMODEMS_SYMBOL_H
+#ifndef MQAVR_SYMBOL_H
+#define MQAVR_SYMBOL_H
 
 #include <stdint.h>
 
