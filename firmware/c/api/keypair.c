@@ -1,5 +1,5 @@
 /* The public key that belongs to a secret one. */
-#include "core/keypair.h"
+#include "schemes/keypair.h"
 
 #include "kernels/aes.h"
 #include "kernels/secrets.h"

@@ -1,7 +1,7 @@
 /* Apart from keypair.c, so that its callers need not define randombytes. */
 #include <string.h>
 
-#include "core/keypair.h"
+#include "schemes/keypair.h"
 
 #if MQAVR_NIST_KEYPAIR
 

@@ -5,7 +5,7 @@
 
 #include "app/commands.h"
 #include "app/slots.h"
-#include "core/keypair.h"
+#include "schemes/keypair.h"
 
 /* 0 where the code leaves no room for the self-test and for making keys. */
 #ifndef APP_EXTRAS

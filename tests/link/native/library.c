@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/hash/shake256.h"
-#include "core/keypair.h"
+#include "schemes/keypair.h"
 #include "kernels/aes.h"
 #include "mqavr.h"
 #include "kernels/secrets.h"

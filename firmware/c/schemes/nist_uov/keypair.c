@@ -10,7 +10,7 @@
  * Each term alone would give the oil space away, so only finished rows are handed out. */
 #include <string.h>
 
-#include "core/keypair.h"
+#include "schemes/keypair.h"
 #include "kernels/aes_stream.h"
 #include "kernels/secrets.h"
 #include "schemes/nist_uov/field.h"
