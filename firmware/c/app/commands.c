@@ -153,9 +153,3 @@ void command_serve(void)
     if (status != STATUS_DEFERRED)
         finish(status);
 }
-
-__attribute__((weak)) bool session_sleep(void)
-{
-    board_sleep();
-    return false;
-}

@@ -116,8 +116,12 @@ static inbox_frame *wait_for_frame(void)
 {
     inbox_frame *frame = oldest_frame();
     board_mask_interrupts();
-    while (*(volatile uint8_t *)&frame->length == 0)
-        board_sleep();
+    while (*(volatile uint8_t *)&frame->length == 0) {
+        if (session_sleep()) {
+            frame = NULL;
+            break;
+        }
+    }
     board_unmask_interrupts();
     return frame;
 }
@@ -174,6 +178,7 @@ void link_reply(reply_status status)
     open_request = NULL;
     if (!in_session)
         return;
+    session_touch();
     release_frame();
     send(last_sequence, status, reply_length);
 }

@@ -41,6 +41,9 @@ request *link_request(void);
  * The link then hands out a BYE of its own, sends no reply to it, and waits for a HELLO. */
 bool session_sleep(void);
 
+/* Starts the idle time anew. */
+void session_touch(void);
+
 /* In the hardened build: whether the open request still has the CRC that it came with. */
 bool link_request_is_intact(void);
 
