@@ -120,12 +120,14 @@ mqavr_status mqavr_confirm(uint8_t *signature, const mqavr_message *message,
     const mq_message *copy = &message->copies[1];
 
     mq_clear_fixed_registers();
-    bool confirmed = MQAVR_SIGN_CHECK_BITS && check_key != 0
-                         ? passes_checks(signature, copy, key, nonce, check_key, workspace)
-                         : signs_alike(signature, copy, key, nonce, workspace);
+    bool confirmed =
+        (check_key != 0 && passes_checks(signature, copy, key, nonce, check_key, workspace)) ||
+        signs_alike(signature, copy, key, nonce, workspace);
     mqavr_wipe(workspace, sizeof *workspace);
     mqavr_aes_wipe();
-    return confirmed && is_zero(mqavr_table_damage()) ? MQAVR_OK : MQAVR_FAULT;
+    /* Last, and with the pointer that was used: a stray one would mislead both computations. */
+    confirmed = confirmed && mqavr_targets_agree(message) && is_zero(mqavr_table_damage());
+    return confirmed ? MQAVR_OK : MQAVR_FAULT;
 }
 
 #endif

@@ -57,8 +57,8 @@ mqavr_status mqavr_prepare_checked(mqavr_prepared *prepared, const mqavr_secret_
 #endif
 
 /* MQAVR_OK if `signature` is the one that the message's second copy gives under `key`, with the
- * vinegar of `nonce` unless that is NULL; else MQAVR_FAULT. With a check key that is shown without
- * signing again, but only for a signature from the first attempt. Wipes `workspace`. */
+ * vinegar of `nonce` unless that is NULL; else MQAVR_FAULT. It signs again, unless a check key
+ * confirms a signature from the first attempt. Wipes `workspace`. */
 mqavr_status mqavr_confirm(uint8_t *signature, const mqavr_message *message,
                            const mqavr_secret_key *key, const uint8_t *nonce,
                            mqavr_flash_address check_key, mqavr_sign_workspace *workspace);

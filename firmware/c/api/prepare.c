@@ -17,9 +17,6 @@ prepare(mqavr_prepared *prepared, const mqavr_secret_key *key, const uint8_t non
     uint8_t attempt = 0;
 
     while (!mqavr_scheme_prepare_attempt(&prepared->state, key, nonce, attempt)) {
-#if MQAVR_HARDENED
-        prepared->check_key = 0; /* it can confirm a first attempt only */
-#endif
         if (++attempt == 0) {
             mqavr_wipe(prepared, sizeof *prepared);
             status = MQAVR_SIGN_FAILED;
@@ -62,14 +59,10 @@ mqavr_status mqavr_prepare(mqavr_prepared *prepared, const mqavr_secret_key *key
 static mqavr_status sign_online(uint8_t *signature, const mqavr_message *message,
                                 mqavr_prepared *prepared)
 {
-    mqavr_status status = MQAVR_FAULT;
-
-    if (mqavr_targets_agree(message)) {
-        mqavr_scheme_sign_prepared(signature, &message->copies[0], &prepared->state);
-        mqavr_wipe(&prepared->state, sizeof prepared->state);
-        status = mqavr_confirm(signature, message, &prepared->same_key, prepared->same_nonce,
-                               prepared->check_key, &prepared->state);
-    }
+    mqavr_scheme_sign_prepared(signature, &message->copies[0], &prepared->state);
+    mqavr_wipe(&prepared->state, sizeof prepared->state);
+    mqavr_status status = mqavr_confirm(signature, message, &prepared->same_key,
+                                        prepared->same_nonce, prepared->check_key, &prepared->state);
     if (status != MQAVR_OK)
         mqavr_wipe(signature, MQAVR_SIGNATURE_BYTES);
     return status;

@@ -9,13 +9,14 @@
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 
 static ALWAYS_INLINE mqavr_status sign(uint8_t *signature, const mq_message *message,
-                                       const mqavr_secret_key *key, uint8_t *attempt,
+                                       const mqavr_secret_key *key,
                                        mqavr_sign_workspace *workspace)
 {
     mqavr_status status = MQAVR_OK;
+    uint8_t attempt = 0;
 
-    while (!mqavr_scheme_sign_attempt(signature, message, key, *attempt, workspace)) {
-        if (++*attempt == 0) {
+    while (!mqavr_scheme_sign_attempt(signature, message, key, attempt, workspace)) {
+        if (++attempt == 0) {
             status = MQAVR_SIGN_FAILED;
             break;
         }
@@ -53,12 +54,10 @@ mqavr_status mqavr_sign_checked(uint8_t *signature, const mqavr_message *message
         overlaps(workspace, message, sizeof *message) || overlaps(workspace, key, sizeof *key) ||
         !mqavr_targets_agree(message) || !mqavr_keys_agree(key, same_key))
         return release(signature, MQAVR_FAULT);
-    uint8_t attempt = 0;
-    mqavr_status status = sign(signature, &message->copies[0], key, &attempt, workspace);
+    mqavr_status status = sign(signature, &message->copies[0], key, workspace);
 
     if (status == MQAVR_OK)
-        status = mqavr_confirm(signature, message, same_key, NULL, attempt ? 0 : check_key,
-                               workspace);
+        status = mqavr_confirm(signature, message, same_key, NULL, check_key, workspace);
     return release(signature, status);
 }
 
@@ -83,9 +82,7 @@ mqavr_status mqavr_sign_digest(uint8_t *signature, const mqavr_message *message,
 mqavr_status mqavr_sign_digest(uint8_t *signature, const mqavr_message *message,
                                const mqavr_secret_key *key, mqavr_sign_workspace *workspace)
 {
-    uint8_t attempt = 0;
-
-    return release(signature, sign(signature, message->copies, key, &attempt, workspace));
+    return release(signature, sign(signature, message->copies, key, workspace));
 }
 
 #endif

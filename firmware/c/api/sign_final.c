@@ -1,4 +1,4 @@
-#include "mqavr_api.h"
+#include "mqavr.h"
 
 #if MQAVR_CAN_SIGN
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/fingerprint.h"
-#include "mqavr_api.h"
+#include "mqavr.h"
 
 #if MQAVR_KEY_STREAMED
 

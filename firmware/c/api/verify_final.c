@@ -1,5 +1,5 @@
 /* Verification with the public key in flash. streamed_key.c has the other kind. */
-#include "mqavr_api.h"
+#include "mqavr.h"
 
 #if MQAVR_SIGNATURE_STREAMED
 

@@ -31,7 +31,8 @@ void message_finish(const uint8_t *salt);
 /* signing.c */
 reply_status signing_key(mqavr_secret_key *key, bool provisioned);
 reply_status signing_status(mqavr_status status);
-#define signing_check_key(provisioned) 0
+/* The address of that key's check key, or 0 if it has none. */
+mqavr_flash_address signing_check_key(bool provisioned);
 /* The key a second time, for the hardened build; a session's seed comes from the witness. */
 reply_status signing_same_key(mqavr_secret_key *key, bool provisioned);
 /* Ends the message with the host's salt, or with one made from its randomness and `counter`. */

@@ -138,7 +138,8 @@ void prepared_refill(preparation *work)
     if (!work->refill)
         return;
     uart_drain();
-    prepare(work, false);
+    if (!MQAVR_HARDENED || work->provisioned[SECOND])
+        prepare(work, false);
     scrub_stack();
 }
 

@@ -73,14 +73,29 @@ reply_status signing_same_key(mqavr_secret_key *key, bool provisioned)
     return status;
 }
 
+/* Its checksum is not tested: a damaged check key costs a second signing, and no more. */
+NOINLINE mqavr_flash_address signing_check_key(bool provisioned)
+{
+    slot_header check, data;
+
+    if (MQAVR_SIGN_CHECK_BITS && provisioned == (keystore_record() != NULL) &&
+        slot_find(&check, SLOT_SIGN_CHECK) &&
+        slot_find(&data, provisioned ? SLOT_PROVISIONED : SLOT_SESSION) &&
+        memcmp(check.key_id, data.key_id, KEY_ID_BYTES) == 0)
+        return slot_address(SLOT_SIGN_CHECK);
+    return 0;
+}
+
 /* Both copies of the message took the salt from one pointer, which might have shown any memory. */
 NOINLINE void signing_check_salt(uint32_t counter)
 {
     const request *received = link_request();
     uint8_t salt[SALT_BLOCKS * 16];
+    /* Without a whole record both salts would have come from the same stray memory. */
+    bool lacks_source = received->command == COMMAND_SIGN_PROVISIONED &&
+                        (counter == 0 || keystore_status() != STATUS_OK);
 
-    if ((received->command == COMMAND_SIGN_PROVISIONED && counter == 0) ||
-        !mqavr_was_salted_with(&message, choose_salt(salt, received, counter)) ||
+    if (lacks_source || !mqavr_was_salted_with(&message, choose_salt(salt, received, counter)) ||
         !link_request_is_intact())
         reply.work.outcome = MQAVR_FAULT;
 }
