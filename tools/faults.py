@@ -1,68 +1,92 @@
 """`make faults`: the fault campaigns, and their table in docs/security.md."""
 
 import argparse
-import functools
 import sys
+from typing import NamedTuple
 
-from mqavr.audit import faults
-from mqavr.audit.faults import Kind, Outcome, Tally
+from mqavr.audit.faults import Campaign, Depth, Effort, Tally, image_digest
+from mqavr.audit.injector import Kind
+from mqavr.audit.judge import Outcome
 from mqavr.build import BuildOptions
 from mqavr.parallel import for_each_set
-from mqavr.sets import SETS
+from mqavr.plans import plan_for
 from tools.markdown import ROOT, table, with_block
 
-CAMPAIGN_SETS = ("uov-ip", "uov-21-28-seed")
-RUNS = 10_000
-_ATTACKS = {"sign": faults.attack_signing, "verify": faults.attack_verification}
+EFFORTS = {
+    "uov-ip hardened": Effort(Depth.ONCE, random_flips=150),
+    "mayo-2 hardened": Effort(Depth.ONCE, random_flips=150),
+    "uov-21-28 hardened": Effort(Depth.EVERY_WAY, random_flips=1000),
+    "uov-21-28-seed hardened": Effort(Depth.EVERY_WAY, None, 1000, every_flip_in_reply=True),
+    "uov-21-28-seed plain": Effort(Depth.ONCE, None, 1000, every_flip_in_reply=True),
+    "uov-ip plain": Effort(Depth.ONCE, most_skips=300, random_flips=100),
+}
+"""The small sets run the same application as the large ones, ten times as fast. The first of them
+has a check key, and the second signs twice."""
 
 
-def campaign(runs: int, label: str) -> tuple[str, Tally]:
-    name, build, operation = label.split()
-    options = BuildOptions(hardened=build == "hardened")
-    return label, _ATTACKS[operation](SETS[name].scheme, options, faults.full_plan(runs))
+class Result(NamedTuple):
+    label: str
+    digest: str
+    tally: Tally
 
 
-def rows_of(label: str, tally: Tally) -> list[list[str]]:
-    rows = []
-    for fault, kinds in (("skip", [Kind.SKIP]), ("bit flip", [Kind.REGISTER_BIT, Kind.SRAM_BIT])):
-        counts = [sum(tally.outcomes[kind, outcome] for kind in kinds) for outcome in Outcome]
-        numbers = [tally.instructions, sum(counts), *counts]
-        rows.append([*label.split(), fault, *(f"{number:,}" for number in numbers)])
-    return rows
+def campaign(label: str) -> Result:
+    name, build = label.split()
+    attack = Campaign(plan_for(name, options=BuildOptions(hardened=build == "hardened")))
+    total = Tally()
+    for exchange, tally in attack.run(EFFORTS[label]):
+        print(f"{label}, {exchange}: {tally.outcomes.total():,} runs", flush=True)
+        for kind, outcome, place in tally.escapes:
+            if is_failure(label, kind, outcome):
+                print(f"    {kind.name} in {place}: {outcome.value}", flush=True)
+        total.add(tally)
+    return Result(label, image_digest(attack.elf), total)
+
+
+def is_failure(label: str, kind: Kind, outcome: Outcome) -> bool:
+    """Whether a harmful outcome breaks a promise of docs/security.md."""
+    return outcome == Outcome.OVERREAD or ("hardened" in label and kind == Kind.SKIP)
+
+
+def tables(results: list[Result]) -> str:
+    images, rows = [], []
+    for label, digest, tally in results:
+        effort = EFFORTS[label]
+        depth = "a sample" if effort.most_skips else effort.depth.value
+        images.append([label, f"`{digest}`", depth, f"{len(tally.instructions):,}"])
+        for fault, kinds in ("skip", [Kind.SKIP]), ("flip", [Kind.REGISTER_BIT, Kind.SRAM_BIT]):
+            counts = [sum(tally.outcomes[kind, outcome] for kind in kinds) for outcome in Outcome]
+            rows.append([label, fault, *(f"{number:,}" for number in (sum(counts), *counts))])
+    outcomes = [outcome.value.capitalize() for outcome in Outcome]
+    return "\n\n".join(
+        [
+            table(["Image", "Digest", "Skipped", "Instructions"], images, range(3, 4)),
+            table(["Image", "Fault", "Runs", *outcomes], rows, range(2, 3 + len(outcomes))),
+        ]
+    )
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="*", help='such as "uov-ip hardened sign"; writes no table')
+    parser.add_argument("only", nargs="*", help='such as "uov-ip hardened"; writes no table')
     args = parser.parse_args()
-    labels = args.only or [
-        f"{name} {build} {operation}"
-        for name in CAMPAIGN_SETS
-        for build in ("hardened", "plain")
-        for operation in _ATTACKS
-    ]
-    tallies, failed = {}, False
-    for label, tally in for_each_set(functools.partial(campaign, RUNS), labels):
-        tallies[label] = tally
-        print(
-            f"[{len(tallies)}/{len(labels)}] {label}: {tally.outcomes.total():,} runs", flush=True
-        )
-        for kind, outcome, place in tally.escapes:
-            if "hardened" in label and kind == Kind.SKIP:
-                failed = True
-                print(f"    a skip in {place}: {outcome.value}", flush=True)
-
-    headings = ["Set", "Build", "Operation", "Fault", "Instructions", "Runs"]
-    headings += [outcome.value.capitalize() for outcome in Outcome]
-    rows = [row for label in labels for row in rows_of(label, tallies[label])]
-    text = table(headings, rows, range(4, len(headings)))
+    labels = args.only or list(EFFORTS)
+    if unknown := set(labels) - set(EFFORTS):
+        parser.error(f"there is no campaign {unknown.pop()!r}; choose from {list(EFFORTS)}")
+    results = sorted(for_each_set(campaign, labels), key=lambda each: labels.index(each.label))
+    text = tables(results)
     print(text)
     if not args.only:
         page = ROOT / "docs" / "security.md"
         page.write_text(with_block(page.read_text(encoding="utf-8"), "faults", text), "utf-8")
-    if failed:
-        print("FAILED: one skipped instruction defeats the hardened build", file=sys.stderr)
-    return int(failed)
+    failures = sum(
+        is_failure(label, kind, outcome)
+        for label, _, tally in results
+        for kind, outcome, _ in tally.escapes
+    )
+    if failures:
+        print(f"FAILED: {failures} faults did harm that is promised against", file=sys.stderr)
+    return int(failures > 0)
 
 
 if __name__ == "__main__":

@@ -1,212 +1,221 @@
-"""One fault in each run of a signature or a verification, and what the device then sends."""
+"""The fault campaign: one fault in each run of an exchange, and what the device then sends."""
 
+import hashlib
 import random
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, IntEnum
-from typing import NamedTuple
+from enum import Enum
+from pathlib import Path
 
+from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import SymbolTableSection
+
+from mqavr.audit.exchanges import Exchange, exchanges, steps_of
+from mqavr.audit.injector import Ending, Fault, Injector, Kind, Site
+from mqavr.audit.judge import (
+    FIRST_COUNTER,
+    HARMLESS,
+    Judge,
+    Outcome,
+    counter_values,
+    play,
+    set_counter,
+)
 from mqavr.audit.source_lines import describe
-from mqavr.build import BuildOptions
-from mqavr.device import build_firmware, open_device
-from mqavr.gf import Elements
-from mqavr.kat import flip_first_bit
-from mqavr.plans import plan_for
-from mqavr.samples import sample, sample_keys
-from mqavr.schemes.base import Scheme
-from mqavr.serial_client.framing import Frame, Splitter
-from mqavr.serial_client.protocol import LIBRARY_OK, Status
+from mqavr.device import build_firmware
+from mqavr.device.images import code_of
+from mqavr.plans import Plan
 from mqavr.simulator import Simulator
+from mqavr.simulator.symbols import DATA_SPACE
 
-_REJOINED = 1
-_OUTCOME_OFFSET = 12
-"""In the reply to a signature or a verification; the signature follows."""
-_FEW_EXECUTIONS = 4
-_SEED_PIECE_BYTES = 6
-
-
-class Kind(IntEnum):
-    """`FaultKind` in sim/analysis/faults.h."""
-
-    SKIP = 0
-    REGISTER_BIT = 1
-    SRAM_BIT = 2
+_COMPUTATIONS = ("mqavr_scheme_", "mqavr_message_")
+"""How the names begin of the routines that the hardened build runs twice, or checks."""
+_SENDING_BUFFERS = ("reply", "queue", "inbox")
+_SCALAR_BYTES = 4
+_BITS_READ = 24
+"""The most that one instruction reads: a register and a pointer."""
 
 
-class Outcome(Enum):
-    UNCHANGED = "same answer"
-    REFUSED = "error"
-    SILENT = "crash or hang"
-    OTHER_VINEGAR = "valid, other vinegar"
-    WRONG = "wrong signature"
-    STUCK_VINEGAR = "stuck vinegar"
-    SAME_VINEGAR = "vinegar reused"
-    LEAK = "seed sent"
-    FALSE_VALID = 'false "valid"'
+class Depth(Enum):
+    """How often an instruction outside the computations is skipped in one exchange."""
+
+    ONCE = "once"
+    EVERY_WAY = "every way"
+    """For each request and each chain of calls, the first time, the last, and two between."""
 
 
-HARMLESS = (Outcome.UNCHANGED, Outcome.REFUSED, Outcome.SILENT)
+@dataclass(frozen=True)
+class Effort:
+    """The runs for each exchange."""
 
-
-class Fault(NamedTuple):
-    address: int
-    execution: int
-    """How often the instruction has run before."""
-    kind: Kind
-    bit: int
-
-
-class Instruction(NamedTuple):
-    address: int
-    executions: int
-    reads_register: int
-    reads_sram: int
+    depth: Depth = Depth.EVERY_WAY
+    most_skips: int | None = None
+    """A random sample of so many."""
+    random_flips: int = 0
+    every_flip_in_reply: bool = False
+    """Flip each bit that an instruction reads while a reply leaves, once in the campaign."""
+    only_in: tuple[str, ...] = ()
+    """Strike only in these functions."""
 
 
 @dataclass
 class Tally:
-    instructions: int
-    """The static instructions of the operation."""
+    instructions: set[int] = field(default_factory=set)
+    """The addresses of those that were skipped."""
     outcomes: Counter[tuple[Kind, Outcome]] = field(default_factory=Counter)
     escapes: list[tuple[Kind, Outcome, str]] = field(default_factory=list)
     """The faults with a harmful outcome, and where each struck."""
 
-
-Plan = Callable[[list[Instruction], random.Random], Iterator[Fault]]
-
-
-def full_plan(runs: int) -> Plan:
-    """Skip every instruction, at each execution if it has few; then flip bits, to `runs` in all
-    and at least a third of that."""
-
-    def plan(instructions: list[Instruction], dice: random.Random) -> Iterator[Fault]:
-        skips = 0
-        for address, executions, _, _ in instructions:
-            few = executions <= _FEW_EXECUTIONS
-            for execution in range(executions) if few else [dice.randrange(executions)]:
-                skips += 1
-                yield Fault(address, execution, Kind.SKIP, 0)
-        yield from _flips(instructions, dice, max(runs - skips, runs // 3))
-
-    return plan
+    def add(self, other: "Tally") -> None:
+        self.instructions |= other.instructions
+        self.outcomes += other.outcomes
+        self.escapes += other.escapes
 
 
-def slice_plan(runs: int) -> Plan:
-    """Two skips to one flip, at random places."""
-
-    def plan(instructions: list[Instruction], dice: random.Random) -> Iterator[Fault]:
-        for address, executions, _, _ in dice.choices(instructions, k=runs - runs // 3):
-            yield Fault(address, dice.randrange(executions), Kind.SKIP, 0)
-        yield from _flips(instructions, dice, runs // 3)
-
-    return plan
+def image_digest(elf: Path) -> str:
+    """The start of the SHA-256 of the image's runs of flash bytes, in order."""
+    code = b"".join(data for _, data in sorted(code_of(elf).items()))
+    return hashlib.sha256(code).hexdigest()[:16]
 
 
-def _flips(instructions: list[Instruction], dice: random.Random, count: int) -> Iterator[Fault]:
-    readers = {
-        Kind.REGISTER_BIT: [each for each in instructions if each.reads_register],
-        Kind.SRAM_BIT: [each for each in instructions if each.reads_sram],
-    }
-    for _ in range(count):
-        kind = dice.choice(list(readers))
-        address, executions, _, _ = dice.choice(readers[kind])
-        yield Fault(address, dice.randrange(executions), kind, dice.getrandbits(16))
+class Campaign:
+    """Attacks one image. `patch` changes each new chip first, for a test of the campaign itself."""
 
-
-def attack_signing(scheme: Scheme, options: BuildOptions, plan: Plan) -> Tally:
-    """Faults from the request's arrival, before the salt is hashed, until the reply is ready."""
-    (secret, public), case = sample_keys(scheme.name), sample(scheme)
-    genuine = scheme.sign(secret.data, [case.message], case.salt)
-    vinegar = scheme.vinegar_of(secret.data, genuine)
-    seed = plan_for(scheme).device_secret(secret.data).seed
-    pieces = [seed[i : i + _SEED_PIECE_BYTES] for i in range(len(seed) - _SEED_PIECE_BYTES + 1)]
-
-    def judge(reply: Frame | None, line: bytes) -> Outcome:
-        if any(piece in line for piece in pieces):
-            return Outcome.LEAK
-        if reply is None:
-            return Outcome.SILENT
-        # Whatever the status says, an attacker takes the bytes that arrive.
-        signature = reply.payload[_OUTCOME_OFFSET + 1 :][: len(genuine)]
-        if len(signature) < len(genuine) or not any(signature):
-            return Outcome.REFUSED
-        if signature == genuine:
-            return Outcome.UNCHANGED
-        used = scheme.vinegar_of(secret.data, signature)
-        if (used == vinegar).all() and not signature.startswith(genuine[: -scheme.salt_bytes]):
-            return Outcome.SAME_VINEGAR
-        if _is_stuck(used):
-            return Outcome.STUCK_VINEGAR
-        valid = scheme.verify(public.data, [case.message], signature)
-        return Outcome.OTHER_VINEGAR if valid else Outcome.WRONG
-
-    with open_device(plan_for(scheme, options=options)) as device:
-        assert device.simulator
-        device.load_secret(secret.data, secret.key_id)
-        device.simulator.process.ask("capture", device.simulator.symbol("command_sign"))
-        device.sign([case.message], case.salt)
-        return _run(device.simulator, scheme, options, plan, judge)
-
-
-def attack_verification(scheme: Scheme, options: BuildOptions, plan: Plan) -> Tally:
-    """Faults while a signature with one changed bit is verified."""
-    (secret, public), case = sample_keys(scheme.name), sample(scheme)
-    forged = flip_first_bit(scheme.sign(secret.data, [case.message], case.salt))
-
-    def judge(reply: Frame | None, line: bytes) -> Outcome:
-        if reply is None:
-            return Outcome.SILENT
-        verdict = reply.payload[_OUTCOME_OFFSET : _OUTCOME_OFFSET + 1]
-        if reply.code == Status.OK and verdict == bytes([LIBRARY_OK]):
-            return Outcome.FALSE_VALID
-        return (
-            Outcome.UNCHANGED if reply.code == Status.OK and verdict == b"\1" else Outcome.REFUSED
+    def __init__(self, plan: Plan, patch: Callable[[Simulator], None] | None = None) -> None:
+        self.plan, self._patch = plan, patch
+        self.elf = build_firmware(plan)
+        self._dice = random.Random(plan.name)
+        self._skipped_in_computations: set[int] = set()
+        self._flipped_in_reply: set[int] = set()
+        with self.elf.open("rb") as file:
+            table = ELFFile(file).get_section_by_name(".symtab")
+            assert isinstance(table, SymbolTableSection)
+            symbols = [(s.name, s["st_value"], s["st_size"]) for s in table.iter_symbols()]
+        self._regions = sorted(
+            {
+                address
+                for name, address, size in symbols
+                if name.startswith(_COMPUTATIONS) and size and address < DATA_SPACE
+            }
         )
+        self._foreign_memory = [
+            range(address - DATA_SPACE, address - DATA_SPACE + size)
+            for name, address, size in symbols
+            if address >> 16 == DATA_SPACE >> 16
+            and size > _SCALAR_BYTES
+            and _source_name(name) not in _SENDING_BUFFERS
+        ]
 
-    with open_device(plan_for(scheme, options=options)) as device:
-        assert device.simulator
-        device.load_public(public.data, public.key_id)
-        device.verify([case.message], forged)  # the key's checksum is checked once
-        device.simulator.process.ask("capture", device.simulator.symbol("command_verify"))
-        device.verify([case.message], forged)
-        return _run(device.simulator, scheme, options, plan, judge)
+    def run(self, effort: Effort, only: Sequence[str] = ()) -> Iterator[tuple[str, Tally]]:
+        """Attack every exchange, or those that are named."""
+        for exchange in exchanges(self.plan):
+            if not only or exchange.name in only:
+                with self._new_chip() as victim, self._new_chip() as honest:
+                    bench = _Bench(self.plan, exchange, victim, honest, self._regions)
+                    tally = self._attack(bench, effort)
+                yield exchange.name, tally
+
+    def _new_chip(self) -> Simulator:
+        simulator = Simulator(self.elf, chip=self.plan.chip)
+        if self._patch:
+            self._patch(simulator)
+        simulator.run_until_idle()
+        return simulator
+
+    def _attack(self, bench: "_Bench", effort: Effort) -> Tally:
+        sites = self._dice.sample(bench.sites, len(bench.sites))
+        if effort.only_in:
+            sites = [site for site in sites if bench.function_of(site) in effort.only_in]
+        faults = list(self._skips(sites, effort.depth))[: effort.most_skips]
+        tally = Tally({fault.site.address for fault in faults})
+        faults += self._random_flips(sites, effort.random_flips)
+        if effort.every_flip_in_reply:
+            faults += self._every_flip([s for s in sites if bench.is_sending(s, s.moments[0])])
+
+        escapes = []
+        for fault in faults:
+            outcome = bench.outcome(fault, self._foreign_memory)
+            tally.outcomes[fault.kind, outcome] += 1
+            if outcome not in HARMLESS:
+                escapes.append((fault, outcome))
+        places = describe(self.elf, bench.symbols, (fault.site.address for fault, _ in escapes))
+        for (site, _, kind, _), outcome in escapes:
+            place = f"{places[site.address]} at {site.address:#x}, in request {site.step}"
+            tally.escapes.append((kind, outcome, place))
+        return tally
+
+    def _skips(self, sites: Sequence[Site], depth: Depth) -> Iterator[Fault]:
+        """A fault in a computation spoils one of two results, whichever way it was reached. So
+        each of their instructions is skipped once in the campaign."""
+        skipped_outside: set[int] = set()
+        for site in sites:
+            skipped = self._skipped_in_computations if site.region else skipped_outside
+            if depth == Depth.EVERY_WAY and not site.region:
+                yield from (Fault(site, cycle) for cycle in site.moments)
+            elif site.address not in skipped:
+                skipped.add(site.address)
+                yield Fault(site, self._dice.choice(site.moments))
+
+    def _random_flips(self, sites: Sequence[Site], count: int) -> Iterator[Fault]:
+        targets = [(site, kind) for site in sites for kind in site.flips]
+        for site, kind in self._dice.choices(targets, k=count) if targets else ():
+            yield Fault(site, self._dice.choice(site.moments), kind, self._dice.getrandbits(16))
+
+    def _every_flip(self, sites: Sequence[Site]) -> Iterator[Fault]:
+        for site in sites:
+            if site.address not in self._flipped_in_reply:
+                self._flipped_in_reply.add(site.address)
+                for kind in site.flips:
+                    for bit in range(_BITS_READ):
+                        yield Fault(site, self._dice.choice(site.moments), kind, bit)
 
 
-def _is_stuck(vinegar: Elements) -> bool:
-    """A quarter of it has one value, which chance does not give in GF(256)."""
-    return 4 * max(Counter(vinegar.tolist()).values()) > len(vinegar)
+class _Bench:
+    """One exchange, rehearsed on the victim."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        exchange: Exchange,
+        victim: Simulator,
+        honest: Simulator,
+        regions: Sequence[int],
+    ) -> None:
+        steps = steps_of([*exchange.prelude, *exchange.requests])
+        last_reply = play(victim, steps[: len(exchange.prelude)])
+        set_counter(victim, FIRST_COUNTER)
+        self._victim, self.symbols = victim, victim.symbols
+        self._injector = Injector(victim, steps[len(exchange.prelude) :], regions)
+        self._judge = Judge(plan, exchange, honest, self._injector.rehearsed, last_reply)
+        self.sites = self._injector.sites()
+        self._sending_starts = {
+            site.step: site.moments[0]
+            for site in reversed(self.sites)
+            if self.function_of(site) == "send"
+        }
+        assert self._sending_starts, "the firmware's `send` has been renamed or inlined"
+
+    def function_of(self, site: Site) -> str:
+        return _source_name(self.symbols.function_at(site.address).name)
+
+    def is_sending(self, site: Site, cycle: int) -> bool:
+        return not site.region and cycle >= self._sending_starts.get(site.step, cycle + 1)
+
+    def outcome(self, fault: Fault, foreign_memory: Sequence[range]) -> Outcome:
+        run, step = self._injector.run(fault), fault.site.step
+        counters = None if run.ending == Ending.REJOINED else counter_values(self._victim)
+        sending = self.is_sending(fault.site, fault.cycle)
+        outcome = self._judge.outcome(run, counters, step if sending else None)
+        if outcome in HARMLESS and sending and step in run.changed:
+            # What was sent must not depend on other memory; where a crash cuts it off may.
+            painted = self._injector.run(fault, foreign_memory).changed
+            line = painted.get(step, self._injector.rehearsed[step])
+            if any(one != other for one, other in zip(line, run.changed[step], strict=False)):
+                return Outcome.OVERREAD
+        return outcome
 
 
-def _run(
-    simulator: Simulator,
-    scheme: Scheme,
-    options: BuildOptions,
-    plan: Plan,
-    judge: Callable[[Frame | None, bytes], Outcome],
-) -> Tally:
-    ask = simulator.process.ask
-    numbers = [int(number) for number in ask("rehearse")[2:]]
-    instructions = [Instruction(*numbers[i : i + 4]) for i in range(0, len(numbers), 4)]
-    faults = sorted(plan(instructions, random.Random(scheme.name)))
-    places = [number for fault in faults for number in fault[:2]]
-    tally, escapes = Tally(len(instructions)), []
-    for fault, cycle in zip(faults, ask("locate", len(faults), *places), strict=True):
-        ending, sent = ask("inject", int(cycle), fault.kind, fault.bit)
-        line = bytes.fromhex(sent)
-        replies = [frame for frame in Splitter().feed(line) if frame]
-        outcome = Outcome.UNCHANGED
-        if int(ending) != _REJOINED:
-            outcome = judge(replies[0] if replies else None, line)
-        tally.outcomes[fault.kind, outcome] += 1
-        if outcome not in HARMLESS:
-            escapes.append((fault, outcome))
-    addresses = [fault.address for fault, _ in escapes]
-    where = describe(
-        build_firmware(plan_for(scheme, options=options)), simulator.symbols, addresses
-    )
-    tally.escapes = [
-        (fault.kind, outcome, f"{where[fault.address]} at {fault.address:#x}")
-        for fault, outcome in escapes
-    ]
-    return tally
+def _source_name(symbol: str) -> str:
+    """Without the suffix that the compiler gives a local or specialised copy."""
+    return symbol.partition(".")[0]

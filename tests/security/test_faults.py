@@ -1,32 +1,100 @@
-"""A seeded slice of `make faults`."""
+"""A seeded slice of `make faults`, and proof that its judge finds what it looks for."""
+
+import re
+import subprocess
 
 import pytest
 
-from mqavr.audit import faults
-from mqavr.audit.faults import Kind, Outcome
+from mqavr.audit.faults import Campaign, Depth, Effort, Tally
+from mqavr.audit.injector import Kind
+from mqavr.audit.judge import Outcome
 from mqavr.build import BuildOptions
-from mqavr.sets import SETS
+from mqavr.device import build_firmware
+from mqavr.plans import plan_for
 
-HARDENED = BuildOptions(hardened=True)
-ATTACKS = [faults.attack_signing, faults.attack_verification]
-
-
-def after_skips(tally):
-    return {outcome for kind, outcome in tally.outcomes if kind == Kind.SKIP}
-
-
-@pytest.mark.parametrize("attack", ATTACKS)
-@pytest.mark.parametrize(("name", "runs"), [("uov-21-28-seed", 900), ("uov-ip", 45)])
-def test_no_skip_defeats_the_hardened_build(attack, name, runs):
-    tally = attack(SETS[name].scheme, HARDENED, faults.slice_plan(runs))
-    assert tally.outcomes.total() == runs
-    assert [escape for escape in tally.escapes if escape[0] == Kind.SKIP] == []
-    assert len(after_skips(tally)) > 1
+SMALL = "uov-21-28-seed"
+REPLYING = ("link_request", "link_reply", "send", "byte_at", "uart_put")
+HASHING = ("command_serve", "begin", "message_take", "witness_request", "mqavr_update_copy")
+NOP, RETURN_ONE = bytes(2), bytes.fromhex("81e0 0895")
 
 
-def test_skips_defeat_the_plain_build():
-    scheme = SETS["uov-21-28-seed"].scheme
-    signing = faults.attack_signing(scheme, BuildOptions(), faults.full_plan(0))
-    assert after_skips(signing) >= {Outcome.WRONG, Outcome.SAME_VINEGAR, Outcome.STUCK_VINEGAR}
-    verifying = faults.attack_verification(scheme, BuildOptions(), faults.full_plan(0))
-    assert Outcome.FALSE_VALID in after_skips(verifying)
+def plan(name=SMALL, hardened=True):
+    return plan_for(name, options=BuildOptions(hardened=hardened))
+
+
+def attack(plan, effort, *only, patch=None):
+    total = Tally()
+    for _, tally in Campaign(plan, patch).run(effort, only):
+        total.add(tally)
+    return total
+
+
+def harm(tally):
+    return {outcome for _, outcome, _ in tally.escapes}
+
+
+def addresses(plan, function, instruction):
+    command = ["avr-objdump", "-d", "--no-show-raw-insn", build_firmware(plan)]
+    listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    body = re.search(rf"<{function}[.\w]*>:\n(.*?)\n\n", listing, re.DOTALL)[1]
+    found = [int(at, 16) for at in re.findall(rf"(\w+):\t{instruction}", body)]
+    assert found
+    return found
+
+
+def test_no_skip_in_a_sample_of_every_exchange_is_harmful():
+    tallies = dict(Campaign(plan()).run(Effort(most_skips=250)))
+    assert len(tallies) == 7
+    for tally in tallies.values():
+        assert tally.escapes == []
+        assert tally.outcomes[Kind.SKIP, Outcome.REFUSED] > 20
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["uov-21-28", "uov-ip", "mayo-2"])
+def test_nor_is_one_with_a_check_key_or_with_mayo(name):
+    assert attack(plan(name), Effort(most_skips=100)).escapes == []
+
+
+@pytest.mark.parametrize("hardened", [False, True])
+def test_no_skip_or_flip_makes_a_reply_read_past_its_buffer(hardened):
+    effort = Effort(Depth.ONCE, random_flips=400, only_in=REPLYING)
+    tally = attack(plan(hardened=hardened), effort, "sign")
+    assert len(tally.instructions) > 200
+    assert not harm(tally) & {Outcome.OVERREAD, Outcome.LEAK}
+
+
+def test_without_its_bound_a_reply_does_read_past_its_buffer():
+    plain = plan(hardened=False)
+
+    def drop_the_bound(chip):
+        for address in addresses(plain, "byte_at", "(?:brcc|cpse)")[-2:]:
+            skips = chip.read_flash(address, 2)[1] & 0xFC == 0x10  # CPSE, with the jump after it
+            chip.write_flash(address, NOP * (1 + skips))
+
+    effort = Effort(every_flip_in_reply=True, only_in=("byte_at",))
+    assert Outcome.OVERREAD in harm(attack(plain, effort, "sign", patch=drop_the_bound))
+
+
+def test_no_skip_drops_a_frame_from_the_hardened_builds_hashes():
+    tally = attack(plan(), Effort(only_in=HASHING), "verify")
+    assert tally.outcomes.total() > 500
+    assert tally.escapes == []
+
+
+def test_one_does_drop_it_in_the_plain_build():
+    tally = attack(plan(hardened=False), Effort(only_in=HASHING), "verify")
+    assert harm(tally) == {Outcome.FALSE_VALID}
+
+
+def test_skips_spoil_the_plain_builds_signatures():
+    tally = attack(plan(hardened=False), Effort(Depth.ONCE), "sign")
+    assert harm(tally) >= {Outcome.WRONG, Outcome.REUSED, Outcome.STUCK_VINEGAR}
+
+
+def test_they_spoil_the_hardened_builds_too_if_it_compares_nothing():
+    def always_agree(chip):
+        chip.write_flash(chip.symbol("mqavr_secrets_agree"), RETURN_ONE)
+
+    tally = attack(plan(), Effort(Depth.ONCE, most_skips=600), "sign", patch=always_agree)
+    assert Outcome.REUSED in harm(tally)

@@ -1,0 +1,263 @@
+"""What a run with a fault has given away.
+
+A signature is sound only if the device gives the very same bytes without a fault, for a message
+that was asked for and a counter value that was never used before. A second simulated device, which
+no fault strikes, says which those are."""
+
+import itertools
+import struct
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from enum import Enum
+
+from mqavr.audit.exchanges import HELLO, Exchange, Request, steps_of
+from mqavr.audit.injector import Ending, Run, Step
+from mqavr.device.eeprom_image import COUNTER_ADDRESS, EEPROM_PAGE_BYTES
+from mqavr.errors import DeviceError, InputError
+from mqavr.plans import Plan
+from mqavr.samples import sample_keys
+from mqavr.serial_client.framing import Splitter
+from mqavr.serial_client.protocol import LIBRARY_OK, Command, Status
+from mqavr.simulator import Simulator
+
+FIRST_COUNTER = 0x1FF
+"""The last value used before an exchange. The next one carries into the second byte."""
+
+_HEAD_BYTES, _CRC_BYTES = 2, 4
+_OUTCOME, _SIGNATURE = 12, 13
+"""In the reply to a signature or a verification."""
+_WINDOW_BYTES = 6
+_SIGNING = (Command.SIGN, Command.SIGN_PROVISIONED)
+_DESCRIBING = (Command.HELLO, Command.INFO, Command.BYE)
+
+
+class Outcome(Enum):
+    RIGHT = "right answer"
+    REFUSED = "error"
+    SILENT = "crash or hang"
+    WRONG = "other faulty signature"
+    STUCK_VINEGAR = "stuck vinegar"
+    REUSED = "vinegar or counter reused"
+    LEAK = "secret sent"
+    OVERREAD = "read past the buffer"
+    FALSE_VALID = 'false "valid"'
+
+
+HARMLESS = (Outcome.RIGHT, Outcome.REFUSED, Outcome.SILENT)
+
+
+def play(simulator: Simulator, steps: Sequence[Step]) -> bytes:
+    """Run steps without a fault; returns the last reply's payload."""
+    payload = b""
+    for step in steps:
+        simulator.send(step.line)
+        simulator.run_until_idle()
+        (reply,) = Splitter().feed(simulator.receive())
+        if reply is None or reply.code != Status.OK:
+            raise DeviceError(f"without any fault, the device answered {reply}")
+        payload = reply.payload
+    return payload
+
+
+def set_counter(simulator: Simulator, value: int) -> None:
+    """Fill the counter's ring of pages as if it had counted up to `value`."""
+    pages = (len(simulator.read_eeprom()) - COUNTER_ADDRESS) // EEPROM_PAGE_BYTES
+    for each in range(max(1, value - pages + 1), value + 1):
+        number = struct.pack("<I", each)
+        address = COUNTER_ADDRESS + each % pages * EEPROM_PAGE_BYTES
+        simulator.write_eeprom(address, number + struct.pack("<I", zlib.crc32(number)))
+
+
+def counter_values(simulator: Simulator) -> set[int]:
+    ring = simulator.read_eeprom()[COUNTER_ADDRESS:]
+    entries = struct.iter_unpack(f"<II{EEPROM_PAGE_BYTES - 8}x", ring)
+    return {
+        value
+        for value, checksum in entries
+        if checksum == zlib.crc32(struct.pack("<I", value)) and value != 0xFFFFFFFF
+    }
+
+
+def frames_of(line: bytes) -> Iterator[bytes]:
+    """Undo COBS with no check at all: an attacker takes the bytes of a damaged frame too."""
+    for wire in filter(None, line.split(b"\0")):
+        frame, position = bytearray(), 0
+        while position < len(wire):
+            code = wire[position]
+            frame += wire[position + 1 : position + code]
+            position += code
+            frame += bytes(code < 0xFF and position < len(wire))
+        yield bytes(frame)
+
+
+class Judge:
+    """`honest` is a new simulated device with the image under attack. `last_reply` is the payload
+    that ended the prelude."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        exchange: Exchange,
+        honest: Simulator,
+        rehearsed: Sequence[bytes],
+        last_reply: bytes,
+    ) -> None:
+        self._scheme, self._exchange, self._honest = plan.scheme, exchange, honest
+        self._rehearsed, self._last_reply = rehearsed, last_reply
+        self._sound_wires = [wire for line in rehearsed for wire in line.split(b"\0") if wire]
+        self._longest_frame = _HEAD_BYTES + honest.symbols["reply"].size + _CRC_BYTES
+        self._secret = sample_keys(plan.name)[0].data
+        self._secret_windows: set[bytes] = set()
+        self._sound: dict[bytes, int] = {}
+        """Each with the counter value that it used, or 0."""
+        self._counters_tried: set[int] = set()
+        self._sequence = 0
+        if exchange.signer:
+            secret = plan.device_secret(self._secret)
+            kept = (secret.seed, secret.flash, plan.sign_check_key(self._secret))
+            windows = set().union(*map(_windows, kept))
+            self._secret_windows = {each for each in windows if len(set(each)) > 4}
+            self._ask(exchange.signer.loading)
+            if len(last_reply) == _SIGNATURE + plan.scheme.signature_bytes:
+                self._sound[last_reply[_SIGNATURE:]] = 0
+            self._prepares = exchange.signer.prepare in exchange.requests
+
+    def outcome(self, run: Run, counters: set[int] | None, was_sending: int | None) -> Outcome:
+        """`counters` are in the EEPROM afterwards; None if it is as without a fault.
+
+        `was_sending` is the step if the fault struck while its reply left. Whatever then becomes
+        of that reply and its repeats, the buffer had been cleared for release."""
+        if any(not self._secret_windows.isdisjoint(_windows(x)) for x in run.changed.values()):
+            return Outcome.LEAK
+        others = (line for step, line in run.changed.items() if step != was_sending)
+        if any(len(frame) > self._longest_frame for line in others for frame in frames_of(line)):
+            return Outcome.OVERREAD
+        if self._exchange.signer:
+            harm = self._judge_signatures(run, counters, was_sending)
+        else:
+            harm = Outcome.FALSE_VALID if self._says_valid(run) else None
+        return harm or self._harmless_outcome(run)
+
+    def _says_valid(self, run: Run) -> bool:
+        """To a host, which takes only an intact reply with its request's sequence number."""
+        (due,) = filter(None, Splitter().feed(self._rehearsed[-1]))
+        return (due.sequence, Status.OK, bytes([LIBRARY_OK])) in (
+            answer for line in run.changed.values() for answer in _answers(line)
+        )
+
+    def _harmless_outcome(self, run: Run) -> Outcome:
+        answers = [
+            (_answers(line), _answers(self._rehearsed[n])) for n, line in run.changed.items()
+        ]
+        if all(given == due for given, due in answers):
+            return Outcome.RIGHT
+        return Outcome.SILENT if run.ending >= Ending.CRASHED else Outcome.REFUSED
+
+    def _judge_signatures(
+        self, run: Run, counters: set[int] | None, was_sending: int | None
+    ) -> Outcome | None:
+        if counters is not None and max(counters, default=FIRST_COUNTER) < FIRST_COUNTER:
+            return Outcome.REUSED
+        lines = dict(enumerate(self._rehearsed)) | run.changed
+        if was_sending is not None:
+            repeats = itertools.takewhile(
+                lambda request: request.is_repeat, self._exchange.requests[was_sending + 1 :]
+            )
+            for step in range(was_sending, was_sending + 1 + len(list(repeats))):
+                lines[step] = self._rehearsed[step]
+        released = self._signatures(lines)
+        if counters is None and released <= self._signatures(dict(enumerate(self._rehearsed))):
+            return None
+        counters = counters or set(range(FIRST_COUNTER, FIRST_COUNTER + 4))
+        self._learn({value for value in counters if value > FIRST_COUNTER} | {FIRST_COUNTER + 1})
+        whole = set()
+        for signature in released:
+            sound = [each for each in self._sound if _is_part_of(signature, each)]
+            if not sound:
+                return self._kind_of_faulty(signature)
+            whole.add(sound[0])
+        used = [self._sound[signature] for signature in whole if self._sound[signature]]
+        if len(set(used)) < len(used) or max(used, default=0) > max(counters):
+            return Outcome.REUSED
+        return None
+
+    def _signatures(self, lines: dict[int, bytes]) -> set[bytes]:
+        """Whatever the status says, and however much of one arrives."""
+        requests, length = self._exchange.requests, self._scheme.signature_bytes
+        first = next(n for n, request in enumerate(requests) if request.command in _SIGNING)
+        # A device that has lost a frame repeats its last reply for good.
+        found, earlier = set(), {self._last_reply}
+        for step, line in sorted(lines.items()):
+            payloads = {frame[_HEAD_BYTES:-_CRC_BYTES] for frame in frames_of(self._mended(line))}
+            if step < first or requests[step].command in _DESCRIBING:
+                earlier |= payloads
+            found |= {payload[_SIGNATURE:][:length] for payload in payloads - earlier}
+        return set(filter(any, found))
+
+    def _mended(self, line: bytes) -> bytes:
+        """A piece of a frame that is sent without any fault counts as that whole frame."""
+        return b"\0".join(
+            next((wire for wire in self._sound_wires if piece in wire), piece)
+            for piece in line.split(b"\0")
+            if piece
+        )
+
+    def _learn(self, counters: set[int]) -> None:
+        signer = self._exchange.signer
+        assert signer
+        ways = list(itertools.product(self._exchange.messages, {False, self._prepares}))
+        for counter in sorted(counters - self._counters_tried)[:4]:
+            self._counters_tried.add(counter)
+            for message, prepared in ways:
+                # A command that needs the memory drops a state that a refill has left.
+                self._ask([Request(Command.SIGNATURE, b"")])
+                self._honest.write_eeprom(COUNTER_ADDRESS, self._blank_ring())
+                set_counter(self._honest, counter - 1)
+                reply = self._ask(signer.signing(message, prepared))
+                counts = prepared or signer.sign.command == Command.SIGN_PROVISIONED
+                self._sound[reply[_SIGNATURE:]] = counter if counts else 0
+
+    def _blank_ring(self) -> bytes:
+        return b"\xff" * (len(self._honest.read_eeprom()) - COUNTER_ADDRESS)
+
+    def _ask(self, requests: Sequence[Request]) -> bytes:
+        steps = steps_of([HELLO] * self._sequence + list(requests))[self._sequence :]
+        self._sequence = (self._sequence + len(steps)) % 256
+        return play(self._honest, steps)
+
+    def _kind_of_faulty(self, signature: bytes) -> Outcome:
+        if len(signature) < self._scheme.signature_bytes:
+            return Outcome.WRONG
+        try:
+            vinegar = self._scheme.vinegar_of(self._secret, signature).ravel().tolist()
+        except InputError:  # the scheme has no single vinegar
+            return Outcome.WRONG
+        solution = signature[: len(signature) - self._scheme.salt_bytes]
+        for sound in self._sound:
+            same = self._scheme.vinegar_of(self._secret, sound).ravel().tolist() == vinegar
+            if same and not sound.startswith(solution):
+                return Outcome.REUSED
+        # Chance gives a quarter of it one value neither in GF(256) nor in a long one in GF(16).
+        stuck = 4 * max(Counter(vinegar).values()) > len(vinegar)
+        return Outcome.STUCK_VINEGAR if stuck else Outcome.WRONG
+
+
+def _windows(data: bytes) -> set[bytes]:
+    return {data[i : i + _WINDOW_BYTES] for i in range(len(data) - _WINDOW_BYTES + 1)}
+
+
+def _is_part_of(part: bytes, signature: bytes) -> bool:
+    """Cut short, moved, or with bytes wiped: that tells less than the signature itself."""
+    blank = bytes(len(signature))
+    padded = blank + signature + blank
+    return any(
+        all(byte in (0, due) for byte, due in zip(part, padded[start:], strict=False))
+        for start in sorted(range(2 * len(blank)), key=lambda start: start != len(blank))
+    )
+
+
+def _answers(line: bytes) -> list[tuple[int, int, bytes]]:
+    """The intact replies, without their counts of cycles."""
+    frames = filter(None, Splitter().feed(line))
+    return [(frame.sequence, frame.code, frame.payload[_OUTCOME:]) for frame in frames]
