@@ -1,4 +1,4 @@
-"""Wipe the provisioned key from a device, with everything that was derived from it."""
+"""Wipe the provisioned key from a device, with all that was derived from it, and a check key."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -12,7 +12,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with progress_bar() as bar, options.open_token(args, None, bar) as device:
-        key_id = device.info().key_id
+        held = device.info()
         device.erase()
-    print(f"erased {device.port}: " + (f"key id {key_id} is gone" if key_id else "it had no key"))
+    gone = [f"key id {held.key_id} is gone"] if held.key_id else []
+    if held.check_bits and held.public_key_id:
+        gone.append(f"the check key for key id {held.public_key_id} is gone")
+    print(f"erased {device.port}: {', and '.join(gone) or 'it had no key'}")
     return 0

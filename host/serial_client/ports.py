@@ -1,14 +1,18 @@
-"""Finding, opening and reopening serial ports."""
+"""Finding, opening and reopening serial ports.
+
+pyserial loads its system's modules, so it is imported only when a port is needed."""
 
 import errno
 import time
 from contextlib import suppress
 from pathlib import Path
-
-import serial
-from serial.tools import list_ports
+from typing import TYPE_CHECKING
 
 from mqavr.errors import DeviceError
+
+if TYPE_CHECKING:
+    from serial import SerialBase
+    from serial.tools.list_ports_common import ListPortInfo
 
 ATMEL_VENDOR_ID = 0x03EB
 ARDUINO_VENDOR_IDS = (0x2341, 0x2A03)
@@ -28,9 +32,15 @@ class PortLost(DeviceError):
     """The port failed while it was open."""
 
 
+def _plugged_in() -> "list[ListPortInfo]":
+    from serial.tools import list_ports
+
+    return list_ports.comports()
+
+
 def find_port() -> str:
     """The one port that belongs to an Atmel or Arduino board. Nothing is sent to any port."""
-    ports = sorted(list_ports.comports(), key=lambda port: port.device)
+    ports = sorted(_plugged_in(), key=lambda port: port.device)
     vendors = (ATMEL_VENDOR_ID, *ARDUINO_VENDOR_IDS)
     boards = [port.device for port in ports if port.vid in vendors]
     if len(boards) == 1:
@@ -47,8 +57,7 @@ def find_port() -> str:
 def _resets_on_opening(name: str) -> bool:
     path, vendors = Path(name).resolve(), (*ARDUINO_VENDOR_IDS, CLONE_VENDOR_ID)
     return any(
-        port.vid in vendors and Path(port.device).resolve() == path
-        for port in list_ports.comports()
+        port.vid in vendors and Path(port.device).resolve() == path for port in _plugged_in()
     )
 
 
@@ -79,7 +88,9 @@ class Port:
         self._baud = baud
         self._serial = self._open()
 
-    def _open(self) -> serial.SerialBase:
+    def _open(self) -> "SerialBase":
+        import serial
+
         try:
             opened = serial.serial_for_url(
                 self.name,

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 import serial
+from serial.tools import list_ports
 
 from mqavr.device import open_device
 from mqavr.errors import DeviceError
@@ -193,7 +194,7 @@ def test_what_is_no_port_is_refused(tmp_path):
 
 def test_finding_the_port(seed_rig, cable, monkeypatch):
     plugged = [SimpleNamespace(device="modem", vid=0x1234), SimpleNamespace(device="S0", vid=None)]
-    monkeypatch.setattr(ports.list_ports, "comports", lambda: plugged)
+    monkeypatch.setattr(list_ports, "comports", lambda: plugged)
     with pytest.raises(DeviceError, match=r"no Atmel board \(other USB serial ports: modem\)"):
         find_port()
     plugged.append(SimpleNamespace(device=str(cable.path), vid=0x03EB))
@@ -206,7 +207,7 @@ def test_finding_the_port(seed_rig, cable, monkeypatch):
 
 def test_an_arduino_is_found_and_its_bootloader_given_silence(cable, monkeypatch):
     plugged, pauses = [SimpleNamespace(device=str(cable.path), vid=0x03EB)], []
-    monkeypatch.setattr(ports.list_ports, "comports", lambda: plugged)
+    monkeypatch.setattr(list_ports, "comports", lambda: plugged)
     monkeypatch.setattr(ports, "time", SimpleNamespace(sleep=pauses.append))
     Port(find_port(), 115200).close()
     assert pauses == []
