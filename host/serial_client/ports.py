@@ -4,6 +4,7 @@ pyserial loads its system's modules, so it is imported only when a port is neede
 
 import errno
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,7 +33,7 @@ class PortLost(DeviceError):
     """The port failed while it was open."""
 
 
-def _plugged_in() -> "list[ListPortInfo]":
+def _plugged_in() -> "Sequence[ListPortInfo]":
     from serial.tools import list_ports
 
     return list_ports.comports()
