@@ -63,8 +63,8 @@ def make_sign_check_key(scheme: Scheme, secret: bytes) -> bytes:
 def lay_out(entries: Elements, combinations: bytes) -> bytes:
     """The key with these combinations, each of which has one factor for each equation."""
     equations = entries.shape[1]
-    with_target = np.vstack([entries, identity(equations)])
-    combined = GF256.matmul(elements(combinations).reshape(-1, equations), with_target.T).T
+    with_digest = np.vstack([entries, identity(equations)])
+    combined = GF256.matmul(elements(combinations).reshape(-1, equations), with_digest.T).T
     return slice_strip(_TO_POWERS_OF_THREE[combined])
 
 
@@ -75,9 +75,9 @@ def accepts(scheme: Scheme, check_key: bytes, message: Message, signature: bytes
         return False
     monomials = quadratic.monomial_count(variables)
     forms = _FROM_POWERS_OF_THREE[unslice_strip(check_key, monomials + equations)]
-    point, target = _point_and_target(scheme, message, signature)
+    point, digest = _point_and_digest(scheme, message, signature)
     image = quadratic.evaluate(forms[:monomials], point)
-    return np.array_equal(image, GF256.matmul(target, forms[monomials:]))
+    return np.array_equal(image, GF256.matmul(digest, forms[monomials:]))
 
 
 def _shape(scheme: Scheme) -> tuple[int, int]:
@@ -106,7 +106,7 @@ def _entries(scheme: Scheme, public: bytes) -> Elements:
     return _in_gf256(scheme, quadratic.to_triangle(forms))
 
 
-def _point_and_target(
+def _point_and_digest(
     scheme: Scheme, message: Message, signature: bytes
 ) -> tuple[Elements, Elements]:
     point, salt = signature[: -scheme.salt_bytes], signature[-scheme.salt_bytes :]
@@ -114,8 +114,8 @@ def _point_and_target(
         with_one = point.ljust(scheme.map_variables, b"\1")
         return elements(with_one), elements(scheme.hash.digest(message, salt))
     assert isinstance(scheme, NistUov)
-    target = elements(scheme.uov.field.pack(scheme.uov.target(message, salt)))
-    return _in_gf256(scheme, scheme.uov.field.unpack(point)), _in_gf256(scheme, target)
+    digest = elements(scheme.uov.field.pack(scheme.uov.digest(message, salt)))
+    return _in_gf256(scheme, scheme.uov.field.unpack(point)), _in_gf256(scheme, digest)
 
 
 def _in_gf256(scheme: NistUov, packed: Elements) -> Elements:

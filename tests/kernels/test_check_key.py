@@ -24,7 +24,7 @@ MONOMIALS = quadratic.monomial_count(VARIABLES)
 
 @contextmanager
 def checker(portable, widths):
-    """Gives a function of a key, a point and a target. The kernel has code for two widths."""
+    """Gives a function of a key, a point and a digest. The kernel has code for two widths."""
     defines = {
         "MQAVR_CHECK_BITS": 8 * widths[0],
         "MQAVR_SIGN_CHECK_BITS": 8 * widths[-1],
@@ -35,11 +35,11 @@ def checker(portable, widths):
     }
     with bench(KERNELS, portable, defines, ["core/check_key.c"]) as chip:
 
-        def check(key, point, target, address=0x9000, batch=100):
+        def check(key, point, digest, address=0x9000, batch=100):
             chip.release()
             chip.simulator.write_flash(address, key)
             room = chip.put([0xAA] * (16 + EQUATIONS + 1 + 2 * batch))
-            arguments = chip.put_codes([*point, 7]), chip.put(target), Far(address)
+            arguments = chip.put_codes([*point, 7]), chip.put(digest), Far(address)
             width = len(key) // (MONOMIALS + EQUATIONS)
             result = chip.call("mqavr_check_point", *arguments, width, room, batch)
             assert not chip.get(room, 16).any(), "the sums tell of the key"
@@ -68,14 +68,14 @@ def test_only_the_image_passes(portable, widths, dice):
 
 def test_every_combination_counts_and_none_changes_the_time(dice):
     entries, point = draw(dice, MONOMIALS, EQUATIONS), draw(dice, VARIABLES)
-    target = quadratic.evaluate(entries, point)
-    target[0] ^= 1
+    digest = quadratic.evaluate(entries, point)
+    digest[0] ^= 1
     cycles = set()
     with checker(False, (14,)) as check:
         for catching in range(14):
             combinations = draw(dice, 14, EQUATIONS)
             combinations[:, 0] = np.arange(14) == catching
-            result = check(check_key.lay_out(entries, combinations.tobytes()), point, target)
+            result = check(check_key.lay_out(entries, combinations.tobytes()), point, digest)
             assert result.registers[24] == INVALID
             cycles.add(result.cycles)
     assert len(cycles) == 1
@@ -88,11 +88,11 @@ def test_a_key_of_8_bits_accepts_one_forgery_in_256(wrong_equations, dice):
     entries, point = draw(dice, MONOMIALS, EQUATIONS), draw(dice, VARIABLES)
     error = np.zeros(EQUATIONS, np.uint8)
     error[:wrong_equations] = dice.integers(1, 256, wrong_equations)
-    target, passed = quadratic.evaluate(entries, point) ^ error, 0
+    digest, passed = quadratic.evaluate(entries, point) ^ error, 0
     with checker(False, (1,)) as check:
         for combination in dice.integers(0, 256, (tries, EQUATIONS), dtype=np.uint8):
             key = check_key.lay_out(entries, combination.tobytes())
-            accepted = check(key, point, target).registers[24] == OK
+            accepted = check(key, point, digest).registers[24] == OK
             assert accepted == (GF256.matmul(combination, error[:, None])[0] == 0)
             passed += accepted
     assert 5 <= passed <= 30

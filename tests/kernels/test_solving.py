@@ -29,11 +29,11 @@ def test_lu_solves_or_finds_singular_always_in_the_same_time(portable, size, dic
     with bench(["mqavr_gf_lu_factor", "mqavr_gf_lu_solve"], portable) as chip:
         for system in systems(dice, size):
             chip.release()
-            target = draw(dice, size)
-            matrix, pivots, vector = chip.put(system), chip.put([0] * size), chip.put(target)
+            right_side = draw(dice, size)
+            matrix, pivots, vector = chip.put(system), chip.put([0] * size), chip.put(right_side)
             factoring = chip.call("mqavr_gf_lu_factor", matrix, size, pivots)
             solving = chip.call("mqavr_gf_lu_solve", vector, matrix, size, pivots)
-            expected = GF256.solve(system.T, target)
+            expected = GF256.solve(system.T, right_side)
             assert factoring.registers[24] == (0 if expected is None else 0xFF)
             if expected is not None:
                 assert_equal(chip.get(vector, size), expected)

@@ -1,4 +1,4 @@
-/* Arithmetic on log codes; gf.h describes the codes and the tables. */
+/* Arithmetic on codes; gf.h describes the codes and the tables. */
 #include "kernel.inc"
 #include "kernels/scratch.h"
 

@@ -58,7 +58,7 @@
 .endm
 
 /* Takes sum in r25:24, width in r23:22, codes in r21:20, count in r18 and the matrix at Z. */
-.macro MAC widths
+.macro MADD widths
     movw XL, r24
     movw YL, r20
     mov codes_end, r20

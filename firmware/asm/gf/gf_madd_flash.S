@@ -23,7 +23,7 @@ BEGIN_KERNEL mqavr_gf_madd_flash
     push r17
     movw XL, r16
     LOAD_FLASH_CURSOR
-    MAC GF_MADD_FLASH_WIDTHS
+    MADD GF_MADD_FLASH_WIDTHS
     pop XH
     pop XL
     STORE_FLASH_CURSOR

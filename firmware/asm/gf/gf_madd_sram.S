@@ -35,7 +35,7 @@ BEGIN_KERNEL mqavr_gf_madd_sram
     movw r20, r22
     ldi r22, GF_MADD_SRAM_WIDTH
     clr r23
-    MAC GF_MADD_SRAM_STRIPS
+    MADD GF_MADD_SRAM_STRIPS
     RESTORE_REGISTERS
     ret
 END_KERNEL mqavr_gf_madd_sram

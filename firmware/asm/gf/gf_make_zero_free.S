@@ -1,6 +1,6 @@
 /* void mqavr_gf_make_zero_free(uint8_t *matrix r25:24, uint8_t width r22, uint8_t count r20)
  *
- * Marks a column's entries in the first spare page, takes the least value without a mark as the
+ * Marks a column's entries in SCRATCH_MARKS, takes the least value without a mark as the
  * offset, and removes the marks again. Stack: 2. 32 cycles an entry. */
 #include "gf/gf.inc"
 

@@ -11,7 +11,7 @@
 
 typedef struct {
     uint8_t sum[CHECK_KEY_WIDEST];
-    uint8_t target[PUBLIC_MAP_EQUATIONS + 1]; /* codes */
+    uint8_t digest[PUBLIC_MAP_EQUATIONS + 1]; /* codes */
     uint16_t nodes[];
 } check_room;
 
@@ -63,20 +63,20 @@ static __attribute__((noinline)) void link_row(batching *batch, uint8_t scalar, 
     batch->node = mqavr_gf_link_row_publicinputs(batch->node, scalar, codes, codes + count);
 }
 
-mqavr_status mqavr_check_point(uint8_t *point, const uint8_t *target, mqavr_flash_address key,
+mqavr_status mqavr_check_point(uint8_t *point, const uint8_t *digest, mqavr_flash_address key,
                                uint8_t width, uint8_t *room, uint16_t batch)
 {
     check_room *work = (check_room *)room;
     batching current = {.room = work, .most = batch, .entries = key, .width = width};
     uint8_t difference = 0;
 
-    mqavr_gf_to_codes(work->target, target, PUBLIC_MAP_EQUATIONS);
-    point[CHECK_KEY_VARIABLES] = work->target[PUBLIC_MAP_EQUATIONS] = 0;
+    mqavr_gf_to_codes(work->digest, digest, PUBLIC_MAP_EQUATIONS);
+    point[CHECK_KEY_VARIABLES] = work->digest[PUBLIC_MAP_EQUATIONS] = 0;
     mqavr_wipe(work->sum, sizeof work->sum);
     begin_batch(&current);
     for (uint16_t count = CHECK_KEY_VARIABLES; count > 0; count--, point++)
         link_row(&current, *point, point, count);
-    link_row(&current, GF_ONE, work->target, PUBLIC_MAP_EQUATIONS);
+    link_row(&current, GF_ONE, work->digest, PUBLIC_MAP_EQUATIONS);
     sum_batch(&current);
 
     /* An invalid signature's sums would tell a forger one linear relation of R each. */

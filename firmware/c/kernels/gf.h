@@ -1,4 +1,4 @@
-/* GF(256) modulo x^8 + x^4 + x^3 + x + 1, in the log domain.
+/* GF(256) modulo x^8 + x^4 + x^3 + x + 1, by exponents. docs/kernels.md has examples.
  *
  * A "value" is an element as a polynomial. Its "code" is 0 for zero, and c (1 to 255) for 3^c.
  * No function here branches on an element. */

@@ -4,16 +4,22 @@
  * looked up there. RAM is short, so other work borrows them while no such product is formed. A
  * borrower leaves zeros behind, and the hardened build checks that after each operation.
  *
- *   Name                  Page  Owner                    From, until
- *   SCRATCH_ZEROS         0     gf_madd_*                always, unless lent below
- *                         0, 1  gf_lu_*, gf_gather_*     the same
- *   SCRATCH_MARKS         0     gf_make_zero_free        within that call
- *   SCRATCH_LIST_HEADS    0, 1  linked maps, check keys  first gf_link_row, until they are summed
- *   SCRATCH_KECCAK_FRAME  0     keccak_f1600             within that call, with KECCAK_IN_SCRATCH
- *   SCRATCH_STREAM_TABLE  1     NIST UOV's stream        nist_load_*, until the stream's user
- *                                                        wipes it; no gf_lu_* or list meanwhile
- *   SCRATCH_SEED_HASH     1     NIST UOV, from the seed  the stream's close, until that same wipe
- */
+ * Who needs zeros, for the length of one call:
+ *   page 0       gf_madd_flash, gf_madd_sram, gf_zero_free_table, aes_ctr_madd, aes_ctr_spread
+ *   pages 0, 1   gf_lu_factor, gf_lu_solve, gf_gather_products
+ *
+ * Who borrows them. None of the above may run meanwhile if it needs the same page:
+ *   Name                  Page  Owner                 From, until
+ *   SCRATCH_MARKS         0     gf_make_zero_free     within that call
+ *   SCRATCH_KECCAK_FRAME  0     keccak_f1600          within that call, with KECCAK_IN_SCRATCH
+ *   SCRATCH_LIST_HEADS    0, 1  a key in flash, or a  the first gf_link_row of a batch, until the
+ *                               check key             batch is summed
+ *   SCRATCH_STREAM_TABLE  1     NIST UOV's stream     nist_load_codes or nist_load_products, until
+ *                                                     the stream is closed and its user wipes it
+ *   SCRATCH_SEED_HASH     1     NIST UOV, expanding   nist_expand_seed, while no stream is open,
+ *                               the secret seed       until its user wipes it
+ *
+ * aes_ctr_sort_publicinputs uses neither page, and so can run while the lists are summed. */
 #ifndef MQAVR_SCRATCH_H
 #define MQAVR_SCRATCH_H
 

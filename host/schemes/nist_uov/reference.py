@@ -128,7 +128,7 @@ class Uov:
         if len(signature) != self.bytes_of(self.n) + SALT_BYTES:
             return False
         image = self.image(public, self.field.unpack(signature[:-SALT_BYTES]))
-        return np.array_equal(image, self.target(message, signature[-SALT_BYTES:]))
+        return np.array_equal(image, self.digest(message, signature[-SALT_BYTES:]))
 
     def image(self, public: bytes, point: Elements) -> Elements:
         """The public map at a point."""
@@ -139,7 +139,7 @@ class Uov:
         matmul = self.field.matmul
         return matmul(head, matmul(head, p1)) ^ matmul(tail, matmul(head, p2) ^ matmul(tail, p3))
 
-    def target(self, message: Message, salt: bytes) -> Elements:
+    def digest(self, message: Message, salt: bytes) -> Elements:
         """The specification's t: the value that the public map must take at a signature."""
         return self._squeeze(_absorb(message, salt), self.m)
 

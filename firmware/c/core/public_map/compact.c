@@ -1,7 +1,7 @@
 /* The key of linked.c without tables or lists: an entry is added to one bucket for each two bits of
  * its monomial, and the buckets are combined at the end. map->point holds values here. */
 #include "kernels/gf_public.h"
-#include "schemes/scheme.h"
+#include "mqavr.h"
 
 /* Undoes the bit-slicing that gf_public.h describes. */
 static __attribute__((noinline)) uint8_t element_of(const uint8_t *entry, uint8_t groups,

@@ -13,7 +13,7 @@
 #endif
 
 /* A check key (core/check_key.h) has an entry for each monomial and each equation. Summing them
- * takes its widest entry, the target, and a node of two bytes for each entry of a batch. */
+ * takes its widest entry, the digest, and a node of two bytes for each entry of a batch. */
 #ifndef CHECK_KEY_VARIABLES
 #define CHECK_KEY_VARIABLES PUBLIC_MAP_VARIABLES
 #endif

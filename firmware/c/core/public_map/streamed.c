@@ -1,7 +1,7 @@
 /* A streamed key, whose order is fixed: takes the columns in groups, with a table of products for
  * each, and multiplies a row's sum over the group by the row's variable. */
 #include "kernels/gf_public.h"
-#include "schemes/scheme.h"
+#include "mqavr.h"
 
 static __attribute__((noinline)) void make_product_table(uint8_t *table, uint8_t value)
 {
