@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import math
+import re
 from dataclasses import asdict, dataclass
 
 from mqavr.bench.figures import Figures
@@ -16,6 +17,7 @@ Run = dict[tuple[str, str], dict[str, float]]
 """The figures, by set and chip."""
 
 _MOST_BYTES = 1 << 24
+_HEADER = re.compile(r'^(?:.*[,;\t])?[ "]*set[ "]*([,;\t])', re.IGNORECASE | re.MULTILINE)
 _COMPARED = ("sign_", "verify_", "code_")
 _NOT_COMPARED = ("sign_retried", "sign_refusal", "verify_refusal")
 _FIX = "give what `mqavr bench --json` or `--csv` printed, or docs/benchmark.json"
@@ -60,6 +62,8 @@ def read_run(path: StrPath) -> Run:
             for name, value in row.items()
             if _is_compared(name) and value not in (None, "")
         }
+    if not any(run.values()):
+        raise InputError(f"{path} has no figure such as sign_core; {_FIX}")
     return run
 
 
@@ -77,11 +81,17 @@ def _is_compared(name: str) -> bool:
 
 
 def _csv_rows(text: str) -> list[dict[str, str]]:
-    """A spreadsheet may have saved it with another delimiter, and with empty rows."""
-    dialect = csv.Sniffer().sniff(text.lstrip().partition("\n")[0], delimiters=",;\t")
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=dialect.delimiter)
-    names, *rows = ([cell.strip() for cell in row] for row in reader if "".join(row).strip())
-    return [dict(zip(map(str.lower, names), row, strict=True)) for row in rows]
+    """A spreadsheet may have saved it with another delimiter, a title and empty rows."""
+    header = _HEADER.search(text)
+    if header is None:
+        raise ValueError("it is no JSON, and no line has the column `set`")
+    reader = csv.reader(io.StringIO(text[header.start() :], newline=None), delimiter=header[1])
+    names = ["_".join(name.lower().split()) for name in next(reader)]
+    rows = [[cell.strip() for cell in row] for row in reader if "".join(row).strip()]
+    for row in rows:
+        if len(row) != len(names):
+            raise ValueError(f"the row {row[0][:40]!r} has {len(row)} of {len(names)} cells")
+    return [dict(zip(names, row, strict=True)) for row in rows]
 
 
 def _number(value: object, where: str) -> float:
@@ -91,6 +101,6 @@ def _number(value: object, where: str) -> float:
         number = math.nan
     # Only these two have fractions; in any other, 248.028 is a thousands separator at work.
     has_fraction = "_seconds" in where or "_per_" in where
-    if not math.isfinite(number) or not (has_fraction or str(value).isdecimal()):
+    if not math.isfinite(number) or not (has_fraction or str(value).removesuffix(".0").isdecimal()):
         raise InputError(f"{where} is {str(value)[:40]!r}; write numbers plainly, as in 248028")
     return number

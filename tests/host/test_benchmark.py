@@ -110,8 +110,8 @@ def test_a_row_that_cannot_exist_says_why():
 
 def with_semicolons(text):
     rows = io.StringIO()
-    csv.writer(rows, delimiter=";").writerows([*csv.reader(text.splitlines()), ["", ""]])
-    return rows.getvalue().encode("utf-8-sig")
+    csv.writer(rows, delimiter=";").writerows([["Last week"], *csv.reader(text.splitlines()), [""]])
+    return rows.getvalue().replace(";1000;", ";1000.0;").encode("utf-8-sig")
 
 
 @pytest.mark.parametrize(
@@ -140,6 +140,8 @@ def test_the_change_from_an_earlier_run(save, folder):
     [
         ("", "no whole run"),
         ('[{"set": "uov-ip", "sign_core": 1', "no whole run"),
+        ("set,cycles\nuov-ip,1\n", "no figure"),
+        ("set,sign_core\nuov-ip\n", "1 of 2 cells"),
         ("[1]", "names no sets"),
         ("set;sign_core\nuov-ip;248.028\n", "plainly"),
         ("set,sign_core\nuov-ip,1\nuov-ip,2\n", "twice"),
