@@ -40,6 +40,14 @@ def brown_out(chip: Chip) -> list[FuseBits]:
     }[chip.family]
 
 
+def detects_brown_out(chip: Chip, byte: int) -> bool:
+    """By the first of the fuses that `brown_out` sets: whether it is on, at whichever level."""
+    if chip.family == "dx":
+        return byte & 0x0C != 0
+    off = 0x07 if chip.family == "mega" else 0x0C if chip.name == "atxmega128a1" else 0x30
+    return byte & off != off
+
+
 def start_up(chip: Chip, boot_reset: bool) -> list[FuseBits]:
     """Where reset leads. A Dx always starts at 0, but needs a boot section for the flash writer."""
     if chip.family == "dx":

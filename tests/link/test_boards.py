@@ -176,3 +176,23 @@ def test_a_long_message_fills_the_line(make_rig, name):
 def test_waiting_for_each_reply_would_not_fill_the_line(seed_rig):
     seed_rig.link._window = 1
     assert share_of_the_line(seed_rig, 5_000) < 0.85
+
+
+@pytest.mark.parametrize("name", ["avr128da48", "avr128db48"])
+def test_our_header_for_the_dx_agrees_with_microchips(name):
+    if "avrxmega4" in make_variable("CHIP_FLAGS", f"CHIP={name}").stdout:
+        pytest.skip("this avr-gcc has no header for the chip; avr-gcc 14 has")
+    ours = (FIRMWARE / "dx/avr/io128dx.h").read_text()
+    ours = re.sub(r"#define (\w+)", r"#define OUR_\1", ours)
+    checks = []
+    for macro in sorted(set(re.findall(r"#define OUR_(\w+) ", ours))):
+        if macro.endswith("_vect"):
+            checks.append(f"void {macro}(void); void (*p{macro})(void) = OUR_{macro};")
+        elif re.search(rf"OUR_{macro} _SFR", ours):
+            checks.append(f'_Static_assert(&{macro} == &OUR_{macro}, "{macro}");')
+        else:
+            checks.append(f'_Static_assert({macro} == OUR_{macro}, "{macro}");')
+    source = "\n".join(["#include <avr/io.h>", ours, *checks])
+    command = ["avr-gcc", f"-mmcu={name}", "-fsyntax-only", "-x", "c", "-"]
+    result = subprocess.run(command, input=source, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr

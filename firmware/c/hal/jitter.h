@@ -11,9 +11,6 @@
 #if defined FAMILY_MEGA
 #define JITTER_PERIOD_MICROSECONDS 16000
 #define JITTER_CYCLES_PER_COUNT 8
-#elif defined FAMILY_DX
-#define JITTER_PERIOD_MICROSECONDS 1953
-#define JITTER_CYCLES_PER_COUNT 9
 #else
 #define JITTER_PERIOD_MICROSECONDS 1953
 #define JITTER_CYCLES_PER_COUNT 1
@@ -21,7 +18,8 @@
 
 void jitter_start(void);
 
-/* The length of one period, or 0 if the oscillator stands still. */
+/* The length of one period, or 0 if the oscillator stands still. Call it in a tight loop: on an
+ * ATmega, the time between two calls is missing from it. */
 uint16_t jitter_period(void);
 
 static inline uint8_t jitter_sample(void)

@@ -6,7 +6,7 @@
 
 #ifdef RTC_PER
 
-static uint16_t last_capture;
+#include "hal/common/captures.h"
 
 void jitter_start(void)
 {
@@ -26,14 +26,7 @@ void jitter_start(void)
 
 uint16_t jitter_period(void)
 {
-    for (uint16_t patience = UINT16_MAX; patience > 0; patience--) {
-        if (TCC1.INTFLAGS & TC1_CCAIF_bm) {
-            uint16_t before = last_capture;
-            last_capture = TCC1.CCA;
-            return last_capture - before;
-        }
-    }
-    return 0;
+    return between_captures(&TCC1.INTFLAGS, TC1_CCAIF_bm, &TCC1.CCA);
 }
 
 void jitter_stop(void)
