@@ -4,12 +4,14 @@
 #
 # It trusts no key until `mqavr loader` has filled in loader_identity.
 
-LOADER_OWN := $(addprefix c/loader/,start.S flash.S tags.S main.c state.c slots.c receive.c \
+LOADER_OWN := $(addprefix c/loader/,start.S flash.S tags.S bytes.c main.c state.c slots.c receive.c \
     serve.c line.c verify_$(SCHEME).c)
 
 # The loader lies across a 128 KB boundary, so no value of EIND suits all of it: it has no indirect
-# jump, which rules out jump tables and shared prologues.
+# jump, which rules out jump tables and shared prologues. The loops of bytes.c must not become
+# calls of themselves.
 LOADER_CFLAGS = $(filter-out -mcall-prologues -mrelax,$(ALL_CFLAGS)) -fno-jump-tables \
+    -fno-tree-loop-distribute-patterns \
     -include c/loader/prelude.h -Dmemcpy_P=memcpy_from_table -DLOADER_CHIP='"$(CHIP)"' \
     -DLOADER_KEY_IN_FLASH=$(if $(filter nist_uov,$(SCHEME)),0,1) $(APP_FLAGS)
 

@@ -26,6 +26,7 @@ void loader_main(bool requested)
 {
     /* The pin has until the slot is measured to rise. */
     SET_BUTTON_PIN(PORT_OPC_PULLUP_gc);
+    wait_for_controller();
     state_load();
     if (state.phase == PHASE_SWAPPING)
         finish_swap();

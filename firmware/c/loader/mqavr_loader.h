@@ -17,9 +17,9 @@
 /* Ends this application's trial, and returns its version. Call it at every start, once the
  * application is known to work: without it, the next reset brings the old application back.
  *
- * Interrupts are off meanwhile: for up to 13 ms in a trial, and else for under 1 ms at 32 MHz.
- * The call takes up to 400 bytes of stack, and resets the AES unit. Afterwards nothing can write
- * flash until the next reset. */
+ * Interrupts are off meanwhile: for up to 30,000 cycles, and in a trial for 12 ms more. The call
+ * takes up to 200 bytes of stack, and resets the AES unit. Afterwards nothing can write flash until
+ * the next reset. */
 static inline uint32_t mqavr_confirm(void)
 {
     register uint32_t version __asm__("r22");

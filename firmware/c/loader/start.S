@@ -7,6 +7,7 @@
 #define PASTE(suffix, ending) USART##suffix##ending
 #define USART_NAME(suffix, ending) PASTE(suffix, ending)
 #define VECTOR_BYTES 4
+#define NOWHERE 0xC000 /* above the SRAM of every XMEGA */
 
     .global __boot_start
     .set __boot_start, BOOT_SECTION_START
@@ -109,13 +110,14 @@ ROUTINE restart
     rjmp restart
 
 /* Restarts unless the return address lies in the loader, which begins and ends at multiples of 256
- * words. Uses X and Z. */
+ * words. Uses X and Z. X leaves the stack, which a copy that skips setting it would overwrite. */
 .macro CHECK_RETURN_ADDRESS
     in XL, IO(SPL)
     in XH, IO(SPH)
     adiw XL, 1
     ld ZH, X+
     ld ZL, X
+    ldi XH, hi8(NOWHERE)
     subi ZL, lo8(APPTABLE_SECTION_START / 512)
     sbci ZH, hi8(APPTABLE_SECTION_START / 512)
     sbiw ZL, (APPTABLE_SECTION_SIZE + BOOT_SECTION_SIZE) / 512
