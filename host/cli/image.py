@@ -88,7 +88,8 @@ def _read(args: Namespace, public: PublicKey) -> tuple[Layout, bytes]:
 def _sign_with_token(
     args: Namespace, named: PublicKey | None, next_key: PublicKey | None
 ) -> tuple[Image, PublicKey]:
-    with progress_bar() as bar, options.open_token(args, named and named.scheme, bar) as token:
+    scheme = named.scheme if named else None
+    with progress_bar() as bar, options.open_token(args, scheme, bar) as token:
         public = named or token.public_key()
         check_output(args.output, key=public)
         layout, code = _read(args, public)

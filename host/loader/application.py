@@ -158,7 +158,7 @@ def _flatten(pieces: Pieces, layout: Layout) -> bytes:
     end = max(start + len(run) for start, run in used.items())
     if first > 1 or min(used) > 0:
         raise InputError(
-            f"begins at address {first:#x}, but an application begins at 0; "
+            f"begins at address {first & ~1:#x}, but an application begins at 0; "
             "link it without moving .text"
         )
     if end > _NOT_FLASH:

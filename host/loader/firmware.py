@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
-from intelhex import IntelHex
+from elftools.elf.sections import SymbolTableSection
 
 from mqavr.boards import Board
 from mqavr.build.make import BUILD, FIRMWARE, make_in, recipe
@@ -45,20 +45,15 @@ def build_loader(set_name: str, board: Board, baud: int | None = None) -> Path:
 
 def loader_flash(
     key: PublicKey, board: Board, baud: int | None = None, secret: bytes | None = None
-) -> IntelHex:
-    """The loader with the hash of `key`, and with a fresh secret for its tags."""
+) -> dict[int, bytes]:
+    """The loader by addresses, with the hash of `key` and a fresh secret for its tags."""
     Layout(key.set_name, board.chip)
     identity = key_hash(key) + (secret or secrets.token_bytes(_SECRET_BYTES))
     elf = ELFFile(io.BytesIO(build_loader(key.set_name, board, baud).read_bytes()))
-    flash = IntelHex()
-    for segment in elf.iter_segments("PT_LOAD"):
-        flash.puts(segment["p_paddr"], segment.data())
-    [symbol] = elf.get_section_by_name(".symtab").get_symbol_by_name("loader_identity")
-    flash.puts(symbol["st_value"], identity)
+    flash = {each["p_paddr"]: each.data() for each in elf.iter_segments("PT_LOAD") if each.data()}
+    symbols = elf.get_section_by_name(".symtab")
+    assert isinstance(symbols, SymbolTableSection)
+    [symbol] = symbols.get_symbol_by_name("loader_identity") or []
+    boot, offset = flash[board.chip.application], symbol["st_value"] - board.chip.application
+    flash[board.chip.application] = boot[:offset] + identity + boot[offset + len(identity) :]
     return flash
-
-
-def hex_text(flash: IntelHex) -> bytes:
-    text = io.StringIO()
-    flash.write_hex_file(text)
-    return text.getvalue().encode()

@@ -23,6 +23,8 @@ from mqavr.targets import sign
 MEASURED_BYTES = 60_000
 _MOST_CYCLES = 1_000_000_000
 _CONFIRM_ENTRY = 8
+_REQUEST = struct.pack("<I", 0x6B3DA9C5)
+"""Both as in mqavr_loader.h."""
 _STUB_BYTES = 6
 
 
@@ -50,8 +52,8 @@ class SimulatedLoader:
         flash = loader_flash(key, board, secret=secret)
         elf = build_loader(key.set_name, board)
         self.chip = Simulator(elf, chip=board.chip, usart=board.usart, lenient=lenient)
-        for start, end in flash.segments():
-            self.chip.write_flash(start, flash.gets(start, end - start))
+        for address, data in flash.items():
+            self.chip.write_flash(address, data)
         self.chip.lock_bits = LOCK_BYTE
         self._fence(True)
 
@@ -85,7 +87,7 @@ class SimulatedLoader:
 
     def enter(self) -> None:
         """Reset with the request that mqavr_enter_loader leaves."""
-        self.chip.write_sram(self.chip.chip.sram_start, struct.pack("<I", 0x6B3DA9C5))
+        self.chip.write_sram(self.chip.chip.sram_start, _REQUEST)
         self.chip.reset()
         if self.run():
             raise DeviceError("the loader has started the application instead of waiting")
@@ -173,5 +175,5 @@ def measure(set_name: str, chip: Chip = DEFAULT_CHIP) -> LoaderFigures:
             install_seconds=seconds - wire_seconds,
             wire_seconds=wire_seconds,
             image_bytes=len(bytes(image)),
-            flash_bytes=len(loader_flash(public, board)),
+            flash_bytes=sum(map(len, loader_flash(public, board).values())),
         )

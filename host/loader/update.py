@@ -19,6 +19,7 @@ WAIT_SECONDS = 10
 CHANGED_CONTENT = "signature: the application in the image is not the one that was signed"
 _ATTEMPTS = 4
 _GREETING = Timing(silence=0.6)
+_LEAVING = Timing(resend=1.0, silence=2.0)
 
 
 def update(
@@ -45,9 +46,7 @@ def update(
                     raise
                 note(f"{str(error).partition(';')[0]}; resuming")
                 link = _reach_loader(port, bauds, wait, trace)
-        # The loader resets as it replies, so a lost reply is never repeated.
-        with suppress(DeviceError):
-            link.request(Request.START)
+        _leave_loader(link, trace)
     if result.outcome == Outcome.WRITE_FAILED:
         raise DeviceError(
             "the device's flash did not keep what was written; check its supply, and run again"
@@ -82,6 +81,15 @@ def _reach_loader(port: Port, bauds: Sequence[int], wait: float, trace: Trace | 
     )
 
 
+def _leave_loader(link: Link, trace: Trace | None) -> None:
+    """The loader resets as it replies, so nobody may be left to repeat a lost reply. If the request
+    itself is lost, the loader's own time-out does the same."""
+    brief = Link(link.port, [link.baud], trace, _LEAVING)
+    with suppress(DeviceError):
+        brief.connect()
+        brief.request(Request.START)
+
+
 def why_refused(image: Image, result: Report) -> str:
     """The cause in one word, and then in full."""
     header, loader = image.header, result.loader
@@ -91,6 +99,8 @@ def why_refused(image: Image, result: Report) -> str:
         )
     if result.outcome == Outcome.KEY and header.key_hash == loader.key_hash:
         return "key: the public key in the image has been changed; make the image again"
+    if result.outcome == Outcome.KEY and header.next_key_hash == loader.key_hash:
+        return "key: the device has moved on to this image's next key; sign with that one"
     return {
         Outcome.FORMAT: f"format: the loader takes images of format {loader.format}",
         Outcome.CHIP: f"chip: the image is for {header.chip_name}, the device is an "
