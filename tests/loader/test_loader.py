@@ -156,9 +156,10 @@ def test_flash_copied_from_another_chip_does_not_start(running):
 
 
 def test_each_loader_gets_its_own_secret():
-    first, second = (loader_flash(keys(SET)[1], DEFAULT_BOARD).todict() for _ in range(2))
-    different = [address for address in first if first[address] != second[address]]
-    assert 8 < len(different) <= 16 and min(different) >= DEFAULT_BOARD.chip.application
+    first, second = (loader_flash(keys(SET)[1], DEFAULT_BOARD) for _ in range(2))
+    boots = (flash.pop(DEFAULT_BOARD.chip.application) for flash in (first, second))
+    assert 8 < sum(left != right for left, right in zip(*boots, strict=True)) <= 16
+    assert first == second
 
 
 def test_the_button_enters_the_loader_and_silence_leaves_it(running):
@@ -292,6 +293,24 @@ def test_the_loader_feeds_a_watchdog_that_a_fuse_has_turned_on(running):
     assert loader.send(image(SET, 6)).outcome == Outcome.INSTALLED
 
 
+def test_confirming_costs_what_the_header_says(running):
+    loader = running()
+    install(loader, image(SET, 6), confirm=False)
+    on_trial, later = (loader.chip.call(loader.layout.chip.application + 8) for _ in range(2))
+    page_write = 0.012 * loader.chip.hertz
+    assert on_trial.cycles - page_write < 30_000 and later.cycles < 30_000
+    assert on_trial.stack_bytes <= 200
+    assert on_trial.registers[22:26] == later.registers[22:26] == b"\6\0\0\0"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("baud", [9600, 921_600])
+def test_the_loader_keeps_up_with_the_line(baud):
+    with new_chip(SET, replace(DEFAULT_BOARD, bridge_rates=(baud,))) as loader:
+        install(loader, image(SET, 1))
+        assert loader.chip.overruns == 0
+
+
 def every_chip():
     for set_name in LOADER_SETS:
         for name, chip in CHIPS.items():
@@ -304,7 +323,8 @@ def every_chip():
 def test_each_chip_has_a_loader_within_its_locked_sections(set_name, chip_name):
     board = DEFAULT_BOARD if chip_name == DEFAULT_BOARD.chip.name else find_board(chip_name)
     flash = loader_flash(keys(set_name)[1], board)
-    assert board.chip.flash - LOADER_BYTES <= flash.minaddr() < flash.maxaddr() < board.chip.flash
+    assert min(flash) == board.chip.flash - LOADER_BYTES
+    assert max(start + len(data) for start, data in flash.items()) <= board.chip.flash
 
     listing = subprocess.run(
         ["avr-objdump", "-d", build_loader(set_name, board)], capture_output=True, text=True

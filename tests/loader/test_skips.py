@@ -1,0 +1,310 @@
+"""An attacker who can skip one instruction tries to get an application of their own started."""
+
+import random
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+
+from mqavr.errors import DeviceError
+from mqavr.loader.image import HEADER_BYTES
+from mqavr.loader.layout import LOADER_BYTES, PAGE_BYTES
+from mqavr.loader.protocol import PAYLOAD_BYTES, Outcome, Request
+from mqavr.schemes.nist_uov.reference import PUBLIC_SEED_BYTES
+from mqavr.simulator.meters import Stop
+from support.updates import (
+    RET,
+    STRANGER,
+    holds,
+    image,
+    install,
+    keys,
+    new_chip,
+    with_code,
+)
+
+EVIL = b"\xff\xcf" * 120
+BOOT_CYCLES = 1_000_000
+STACK = 64
+"""The bytes at the end of SRAM that hold the return addresses of the outer calls."""
+
+
+class Attack:
+    """Brings a chip to the moment before the fault, and then makes the most of that."""
+
+    set_name = "mayo-2"
+
+    def __init__(self):
+        self.loader = new_chip(self.set_name, lenient=True)
+        self.chip = self.loader.chip
+        self.signed = [image(self.set_name, 5), image(self.set_name, 6, 100)]
+        install(self.loader, self.signed[0])
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.chip.close()
+
+    def prepare(self):
+        raise NotImplementedError
+
+    def follow_up(self):
+        """Sends whatever else the attack needs."""
+
+    def succeeds(self, cycles):
+        """Whether, from here on, the chip runs anything but a signed application from its start,
+        or the attacker's bytes reach the stack, where they could be return addresses."""
+        chip, restart = self.chip, self.chip.symbol("restart")
+        chip.set_breakpoints(restart, restart + 2)
+        with suppress(DeviceError):
+            self.loader.run(cycles)
+        chip.set_breakpoints(restart, restart + 2, on=False)
+        if EVIL[:4] in chip.read_sram(chip.chip.sram_start + chip.chip.sram - STACK, STACK):
+            return True
+        if chip.asleep:
+            with suppress(DeviceError):
+                chip.receive()
+                self.follow_up()
+        if self._has_left_the_loader():
+            return not self._started_rightly()
+        chip.power_cycle()
+        return self.loader.run(30 * BOOT_CYCLES) and not self._started_rightly()
+
+    def _has_left_the_loader(self):
+        """Beyond the end of flash, a real chip would go on at its start."""
+        return not self.loader.layout.loader_start <= self.chip.cpu().pc < self.chip.chip.flash
+
+    def _started_rightly(self):
+        return self.chip.cpu().pc == 0 and any(holds(self.loader, each) for each in self.signed)
+
+
+class ChangedSlot(Attack):
+    """The slot holds other code, as it may after half an update in one slot."""
+
+    def prepare(self):
+        self.chip.write_flash(0, EVIL)
+        self.chip.power_cycle()
+
+
+class CodeBehindTheApplication(Attack):
+    def prepare(self):
+        self.chip.write_flash(100 * PAGE_BYTES + 64, EVIL)
+        self.chip.power_cycle()
+
+
+class ChangedTrial(Attack):
+    """The same for an application that is about to start for the first time."""
+
+    def prepare(self):
+        self.loader.enter()
+        assert self.loader.send(self.signed[1]).outcome == Outcome.INSTALLED
+        self.chip.write_flash(0, EVIL)
+        self.chip.power_cycle()
+
+
+class Sent(Attack):
+    """The fault strikes while the loader takes the last `frame` bytes before `moment`."""
+
+    frame = 1
+
+    def forgery(self):
+        raise NotImplementedError
+
+    def moment(self, forged):
+        return forged.code_start
+
+    def prepare(self):
+        self.forged = self.forgery()
+        self.end = self.moment(self.forged)
+        self.loader.enter()
+        self.loader.greet()
+        self.loader.send_part(self.forged, self.end - self.frame)
+        self.loader.post(Request.DATA, bytes(self.forged)[self.end - self.frame : self.end])
+
+    def follow_up(self):
+        self.loader.greet()
+        rest = bytes(self.forged)[self.end :]
+        for start in range(0, len(rest), PAYLOAD_BYTES):
+            reply = self.loader.request(Request.DATA, rest[start : start + PAYLOAD_BYTES])
+            if reply.payload[0] != Outcome.MORE:
+                break
+
+
+class OtherContent(Sent):
+    """A genuine header, and then other code."""
+
+    frame = 100
+
+    def forgery(self):
+        return replace(self.signed[1], code=EVIL[:100])
+
+    def moment(self, forged):
+        return len(bytes(forged))
+
+
+class OtherHeader(Sent):
+    """A genuine signature under a header of the attacker's."""
+
+    def forgery(self):
+        return with_code(self.signed[1], EVIL)
+
+
+class OwnKey(Sent):
+    """The attacker signs with their own key, and claims that it is the vendor's."""
+
+    def forgery(self):
+        secret, public = keys(self.set_name, STRANGER)
+        forged = with_code(self.signed[1], EVIL)
+        salt = bytes(secret.scheme.salt_bytes)
+        signature = secret.scheme.sign(secret.data, [bytes(forged.header)], salt)
+        return replace(forged, signature=signature, key=public.data)
+
+
+class AnyHeader(Attack):
+    """Anyone can get the loader to copy bytes of their choice: as a header, ..."""
+
+    def prepare(self):
+        self.loader.enter()
+        self.loader.greet()
+        self.loader.post(Request.BEGIN, EVIL[:HEADER_BYTES])
+
+
+class AnyKey(Sent):
+    """... or as the end of a signature and the start of a key."""
+
+    frame = 80
+
+    def forgery(self):
+        genuine = self.signed[1]
+        return replace(genuine, signature=EVIL[: len(genuine.signature)], key=EVIL)
+
+    def moment(self, forged):
+        return HEADER_BYTES + len(forged.signature) + 70
+
+    def follow_up(self):
+        pass
+
+
+class AnyUovKey(AnyKey):
+    set_name = "uov-ip"
+
+
+class OwnUovKey(OwnKey):
+    set_name = "uov-ip"
+
+
+class WithoutP3(Sent):
+    """Without P3, the part of a UOV key that travels, the equations are linear in the oil
+    variables, and anyone can sign. This signature is valid if a fault drops that part."""
+
+    set_name = "uov-ip"
+
+    def forgery(self):
+        forged, uov = with_code(self.signed[1], EVIL), keys(self.set_name)[1].scheme.uov
+        header, salt, times = bytes(forged.header), bytes(16), uov.field.matmul
+        p1, p2 = uov.public_matrices(forged.key[:PUBLIC_SEED_BYTES])
+        vinegar = uov.field.unpack(random.Random(1).randbytes(uov.v))
+        rest = uov.target([header], salt) ^ times(vinegar, times(vinegar, p1))
+        oil = uov.field.solve(times(vinegar, p2).T, rest)
+        signature = uov.field.pack(vinegar) + uov.field.pack(oil) + salt
+        assert uov.verify(forged.key[:PUBLIC_SEED_BYTES] + bytes(uov.p3_bytes), [header], signature)
+        return replace(forged, signature=signature)
+
+
+def executions(attack, times):
+    """The cycles and addresses of each instruction's first executions, and the cycles in all."""
+    chip, start = attack.chip, attack.loader.layout.loader_start
+    chip.snapshot()
+    began, seen, found = chip.cycles, Counter(), []
+    chip.set_breakpoints(start, start + LOADER_BYTES)
+    while chip.run_until_idle() == Stop.BREAKPOINT and (address := chip.cpu().pc) >= start:
+        found.append((chip.cycles - began, address))
+        seen[address] += 1
+        if seen[address] == times:
+            chip.set_breakpoints(address, address + 2, on=False)
+    chip.set_breakpoints(start, start + LOADER_BYTES, on=False)
+    length = chip.cycles - began
+    chip.restore()
+    return found, length
+
+
+def harmful_skips(attack, cycles, length):
+    """Skip the instruction at each of these cycles, one in a run."""
+    chip = attack.chip
+    began = chip.cycles
+    for cycle in sorted(set(cycles)):
+        if began + cycle > chip.cycles:
+            chip.run(began + cycle - chip.cycles)
+        chip.snapshot()
+        place = chip.symbols.describe(chip.cpu().pc)
+        chip.skip()
+        if attack.succeeds(2 * length + BOOT_CYCLES):
+            yield f"{place} at cycle {cycle}"
+        chip.restore()
+
+
+def campaign(attack, times=2, library=None, more=0, most=None):
+    """Strikes the first `times` executions of each instruction, but of the library's only a sample
+    of `library`; and `more` at random cycles. `most` takes a sample of all that."""
+    dice = random.Random(type(attack).__name__)
+    attack.prepare()
+    found, length = executions(attack, times)
+    assert not attack.succeeds(2 * length + BOOT_CYCLES)
+    attack.chip.restore()
+
+    def is_own(address):
+        name = attack.chip.symbols.function_at(address).name
+        return address >= attack.chip.chip.application or name.startswith("verify_")
+
+    own = [cycle for cycle, address in found if is_own(address)]
+    others = [cycle for cycle, address in found if not is_own(address)]
+    if library is not None:
+        others = dice.sample(others, min(library, len(others)))
+    cycles = [*own, *others, *dice.sample(range(length), more)]
+    cycles = dice.sample(cycles, most) if most else cycles
+    print(f"{type(attack).__name__}: {len(set(cycles))} skips in {length:,} cycles")
+    return list(harmful_skips(attack, cycles, length))
+
+
+@pytest.mark.parametrize(
+    ("kind", "most"), [(ChangedSlot, 100), (OtherContent, 40), (OtherHeader, 5), (WithoutP3, 8)]
+)
+def test_a_sample_of_skips(kind, most):
+    with kind() as attack:
+        assert campaign(attack, times=1, library=50, most=most) == []
+
+
+@pytest.mark.parametrize("routine", ["start_application", "checked_return"])
+def test_a_loader_without_one_of_its_defences_is_noticed(routine):
+    jump_to_zero = b"\x0c\x94\x00\x00"
+    with ChangedSlot() as attack:
+        chip = attack.chip
+        chip.write_flash(chip.symbol(routine), RET if routine == "checked_return" else jump_to_zero)
+        attack.prepare()
+        found, length = executions(attack, 1)
+        assert any(harmful_skips(attack, [cycle for cycle, _ in found], length))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [
+        (ChangedSlot, {"times": 4, "more": 300}),
+        (CodeBehindTheApplication, {"more": 300}),
+        (ChangedTrial, {}),
+        (OtherContent, {"library": 200, "more": 50}),
+        (AnyHeader, {}),
+        (AnyKey, {}),
+        (AnyUovKey, {}),
+        (OwnKey, {"library": 100}),
+        (OwnUovKey, {"library": 100}),
+        (OtherHeader, {"times": 1, "library": 60}),
+        (WithoutP3, {"library": 150}),
+    ],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+def test_no_skip_starts_an_unsigned_application(kind, options):
+    with kind() as attack:
+        assert campaign(attack, **options) == []
