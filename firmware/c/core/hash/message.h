@@ -26,4 +26,8 @@ typedef struct {
     uint8_t digest[MQ_DIGEST_BYTES];
 } mq_message;
 
+void mqavr_message_init(mq_message *message);
+void mqavr_message_update(mq_message *message, const uint8_t *data, size_t length);
+void mqavr_message_digest(mq_message *message, const uint8_t *salt);
+
 #endif

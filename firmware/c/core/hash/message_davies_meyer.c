@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "kernels/aes.h"
-#include "schemes/scheme.h"
+#include "mqavr.h"
 
 #define LENGTH_OFFSET 8
 #define MOST_BLOCKS_AT_ONCE 128

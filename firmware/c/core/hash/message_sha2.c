@@ -1,7 +1,7 @@
 /* SHA-2 of the message and the salt, continued by the hash of that hash if it is too short. */
 #include <string.h>
 
-#include "schemes/scheme.h"
+#include "mqavr.h"
 
 _Static_assert(MQ_DIGEST_BYTES <= 2 * SHA2_DIGEST_BYTES, "two hashes must be enough");
 

@@ -1,7 +1,7 @@
 /* SHAKE256 of the set's name, a zero byte, the message and the salt. */
 #include <string.h>
 
-#include "schemes/scheme.h"
+#include "mqavr.h"
 
 void mqavr_message_init(mq_message *message)
 {
