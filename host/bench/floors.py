@@ -5,6 +5,7 @@ import functools
 from mqavr.plans import Plan
 from mqavr.plans.gf2 import InnerModePlan, MqqPlan
 from mqavr.plans.gf256 import Gf256Plan
+from mqavr.plans.mayo import MayoPlan
 from mqavr.plans.nist_uov import NistUovPlan
 from mqavr.schemes import quadratic
 from mqavr.schemes.uov import SingleLayer
@@ -60,6 +61,23 @@ def _(plan: NistUovPlan) -> dict[str, int]:
         "sign_offline": sign - _KEY_BYTE * uov.oil_bytes,
         "sign_online": _KEY_BYTE * uov.oil_bytes,
         "verify_core": int(verify * needed),
+    }
+
+
+@_floors.register
+def _(plan: MayoPlan) -> dict[str, int]:
+    p = plan.scheme.parameters
+
+    def floor(drawn_words: int, flash_bytes: int) -> int:
+        """Flash can be read while the unit runs. Each signature also has n words of its own."""
+        blocks = (drawn_words + p.n) * p.word_bytes // 16
+        return max(_KEY_BYTE * flash_bytes, _COUNTER_BLOCK * blocks)
+
+    p1_words = quadratic.monomial_count(p.v)
+    return {
+        "sign_core": floor(p1_words - plan.sign_cached_words, plan.secret_flash_bytes),
+        "sign_core_seed_only": floor(p.drawn_words, 0),
+        "verify_core": floor(p.drawn_words - plan.verify_cached_words, plan.public_layout_bytes),
     }
 
 
