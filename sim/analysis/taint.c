@@ -116,7 +116,7 @@ const char *command_taint(Session *session)
     else if (!is_data)
         memset(taint.eeprom + (start - EEPROM_SPACE), mask, length);
     for (uint64_t i = 0; is_data && i < length; i++)
-        taint.sram[start - DATA_SPACE - SRAM_START + i] = (Cell){mask, WRITTEN_BY_HOST};
+        taint.sram[start - DATA_SPACE - SRAM_START + i] = (Cell){.mask = mask, .writer = WRITTEN_BY_HOST};
     return NULL;
 }
 

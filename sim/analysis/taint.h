@@ -24,6 +24,9 @@ typedef enum {
 /* The mask of a register or of a byte of SRAM, and the instruction that wrote it last. */
 typedef struct {
     uint32_t mask : 8, writer : 24;
+    /* How far the value stays from 0 and from 255, where a sum shows more than the mask can: a
+     * secret carry into 0x07 makes four bits secret, yet leaves only 0x07 and 0x08. */
+    uint8_t floor, headroom;
 } Cell;
 
 #define WRITTEN_BY_HOST CODE_SLOTS

@@ -25,6 +25,40 @@ static Operand register_operand(const Cpu *cpu, unsigned number)
     return (Operand){cpu->r[number], taint.r[number].mask};
 }
 
+/* Bounds of the value. Those of a register may be narrower than its mask's. */
+typedef struct {
+    int low, high;
+} Range;
+
+static Range mask_range(Operand a)
+{
+    return (Range){(int)least(a), (int)greatest(a)};
+}
+
+static Range register_range(const Cpu *cpu, unsigned number)
+{
+    Range range = mask_range(register_operand(cpu, number));
+    int floor = taint.r[number].floor, ceiling = 0xFF - taint.r[number].headroom;
+    return (Range){floor > range.low ? floor : range.low, ceiling < range.high ? ceiling : range.high};
+}
+
+/* The bounds of a sum hold for its low byte unless it wraps between them. */
+static Cell written_within(unsigned mask, Range range)
+{
+    Cell cell = written(mask);
+    if (range.low >> 8 == range.high >> 8) {
+        cell.floor = (uint8_t)range.low;
+        cell.headroom = (uint8_t)~range.high;
+    }
+    return cell;
+}
+
+static void copy_register(unsigned to, unsigned from)
+{
+    taint.r[to] = taint.r[from];
+    taint.r[to].writer = taint.pc;
+}
+
 static void set_flags(unsigned changed, unsigned secret)
 {
     taint.sreg = (uint8_t)((taint.sreg & ~changed) | (secret & changed));
@@ -55,13 +89,14 @@ static Operand subtract(Operand a, Operand b, Operand borrow)
     return (Operand){a.value - b.value - borrow.value, a.mask | b.mask | (low ^ high)};
 }
 
-static void follow_addition(const Instruction *in, Operand a, Operand b, Operand carry)
+static void follow_addition(const Cpu *cpu, const Instruction *in, Operand a, Operand carry)
 {
-    Operand result = add(a, b, carry);
+    Operand result = add(a, register_operand(cpu, in->r), carry);
+    Range x = register_range(cpu, in->d), y = register_range(cpu, in->r), c = mask_range(carry);
     if (in->d == in->r) /* LSL and ROL */
         result.mask = a.mask << 1 | carry.mask;
     set_flags(ARITHMETIC_FLAGS, sum_flags(result) | (a.mask & 0x80 ? FLAG_V | FLAG_S : 0));
-    taint.r[in->d] = written(result.mask);
+    taint.r[in->d] = written_within(result.mask, (Range){x.low + y.low + c.low, x.high + y.high + c.high});
 }
 
 static void follow_subtraction(const Cpu *cpu, const Instruction *in, Operand a, Operand b, Operand carry)
@@ -74,8 +109,11 @@ static void follow_subtraction(const Cpu *cpu, const Instruction *in, Operand a,
     if (chained && !((taint.sreg | cpu->sreg) & FLAG_Z))
         flags &= ~FLAG_Z;
     set_flags(ARITHMETIC_FLAGS, flags);
+    Range x = mask_range(a), y = mask_range(b), c = mask_range(chained ? carry : zero);
+    if (in->op == OP_SUBI || in->op == OP_SBCI) /* how avr-gcc adds an array's address */
+        x = register_range(cpu, in->d);
     if (in->op != OP_CP && in->op != OP_CPC && in->op != OP_CPI)
-        taint.r[in->d] = written(result.mask);
+        taint.r[in->d] = written_within(result.mask, (Range){x.low - y.high - c.high, x.high - y.low - c.low});
 }
 
 static void set_logic_result(const Instruction *in, unsigned value, unsigned mask)
@@ -138,11 +176,11 @@ void taint_follow_alu(const Cpu *cpu, const Instruction *in)
     const Operand a = register_operand(cpu, in->d), one = {1, 0};
     const Operand carry = {cpu->sreg & FLAG_C, taint.sreg & FLAG_C};
     switch (in->op) {
-    case OP_MOV: taint.r[in->d] = written(taint.r[in->r].mask); break;
-    case OP_MOVW: set_pair_mask(in->d, pair_mask(in->r)); break;
+    case OP_MOV: copy_register(in->d, in->r); break;
+    case OP_MOVW: copy_register(in->d, in->r); copy_register(in->d + 1u, in->r + 1u); break;
     case OP_LDI: taint.r[in->d] = written(0); break;
-    case OP_ADD: follow_addition(in, a, register_operand(cpu, in->r), zero); break;
-    case OP_ADC: follow_addition(in, a, register_operand(cpu, in->r), carry); break;
+    case OP_ADD: follow_addition(cpu, in, a, zero); break;
+    case OP_ADC: follow_addition(cpu, in, a, carry); break;
     case OP_SUB: case OP_SBC: case OP_CP: case OP_CPC: case OP_EOR: case OP_CPSE:
         if (in->d == in->r) /* the register cancels out, whatever it holds */
             follow_two_operands(cpu, in, zero, zero, carry);

@@ -7,11 +7,17 @@
 
 typedef struct {
     uint32_t value, mask;
+    uint32_t lowest, highest; /* by the bounds of a pointer's high byte; 0 and 0 if there are none */
 } Address;
 
 static bool lies_within(Address address, uint32_t start, uint32_t bytes)
 {
-    return (address.value & ~address.mask) - start < bytes && (address.value | address.mask) - start < bytes;
+    uint32_t lowest = address.value & ~address.mask, highest = address.value | address.mask;
+    if (address.highest && highest <= 0xFFFF) {
+        lowest = address.lowest > lowest ? address.lowest : lowest;
+        highest = address.highest < highest ? address.highest : highest;
+    }
+    return lowest - start < bytes && highest - start < bytes;
 }
 
 static uint8_t *ramp_mask(unsigned ramp)
@@ -31,6 +37,16 @@ static void move_pointer(const Cpu *cpu, unsigned pointer, uint32_t step)
         set_pair_mask(pointer, moved_mask(cpu, pointer, step));
 }
 
+static void bound(Address *address, unsigned pointer, uint32_t displacement)
+{
+    const Cell *high = &taint.r[pointer + 1];
+    uint32_t highest = 0xFFFFu - (high->headroom << 8) + displacement;
+    if (highest <= 0xFFFF) {
+        address->lowest = (high->floor << 8) + displacement;
+        address->highest = highest;
+    }
+}
+
 /* Also moves the pointer's mask along with the pointer. */
 static Address follow_address(const Cpu *cpu, const Instruction *in)
 {
@@ -40,13 +56,16 @@ static Address follow_address(const Cpu *cpu, const Instruction *in)
     case OP_LDS: case OP_STS: address.mask = (uint32_t)*ramp_mask(RAMP_D) << 16; return address;
     case OP_LD_INC: case OP_ST_INC:
         address.mask = pair_mask(in->r);
+        bound(&address, in->r, 0);
         move_pointer(cpu, in->r, 1);
         break;
     case OP_LD_DEC: case OP_ST_DEC:
         move_pointer(cpu, in->r, 0xFFFF);
         address.mask = pair_mask(in->r);
         break;
-    default: address.mask = moved_mask(cpu, in->r, in->k);
+    default:
+        address.mask = moved_mask(cpu, in->r, in->k);
+        bound(&address, in->r, in->k);
     }
     if (RAMP_EXTENDS_DATA)
         address.mask |= (uint32_t)*ramp_mask(ramp_of(in->r)) << 16;

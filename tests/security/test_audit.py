@@ -93,3 +93,83 @@ def test_a_missing_wipe_is_found(without, left, tmp_path):
 
 def test_a_set_that_cannot_sign_is_refused():
     assert "cannot sign" in refusal("audit", "dualmodems-toy")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "uov-21-28 --check-bits 64",
+        "uov-21-28 --check-bits 72 --chip atmega328p",
+        "entts-5-20-28 --chip atmega328p",
+        "uov-21-28-seed --chip atmega2560",
+        "uov-21-28-seed --chip avr128da48",
+        *(
+            pytest.param(arguments, marks=pytest.mark.slow)
+            for arguments in (
+                "uov-ip --check-bits 112",
+                "uov-is --check-bits 64",
+                "uov-21-28 --check-bits 64 --hardened",
+                "uov-21-28-seed --chip atmega328p",
+                "mayo-2 --hardened",
+                "mayo-5 --chip atxmega384c3",
+                "uov-ip --chip atxmega256a3u --check-bits 128",
+                "uov-ip --chip atmega2560 --check-bits 112",
+                "uov-ip --chip avr128db48",
+                "mayo-2 --chip atmega2560",
+                "mayo-2 --chip avr128da48",
+            )
+        ),
+    ],
+)
+def test_check_keys_and_other_chips_pass(arguments):
+    [report] = succeed("audit", *arguments.split(), "--json").json()
+    assert report["problems"] == [] and report["declassified"]
+    assert any("check key" in path for path in report["paths"]) == ("--check-bits" in arguments)
+
+
+def wrapper(tmp_path, function, parameters, arguments, after):
+    """A source whose function stands in for a kernel, and does something more after it."""
+    source = tmp_path / "leak.c"
+    source.write_text(
+        '#include <avr/io.h>\n#include "kernels/secrets.h"\nvolatile uint8_t sink;\n'
+        f"void __real_{function}({parameters}), __wrap_{function}({parameters});\n"
+        f"void __wrap_{function}({parameters}) {{ __real_{function}({arguments}); {after}; }}\n"
+    )
+    return source, function
+
+
+@pytest.mark.parametrize(
+    ("finding", "leak"),
+    [
+        ("a branch depends on a secret", "if (sum[0] > 99) sink = 1, sink = 2"),
+        ("verifying takes from", "for (uint8_t i = sum[0]; i; i--) sink = 0"),
+        ("a secret reaches the UART", "if (USARTC0.STATUS & 0x20) USARTC0.DATA = sum[0]"),
+        ("secret bytes are left in SRAM", "sink = sum[0]"),
+        ("more of the check key public than the verdict", "mqavr_declassify(sum, 4)"),
+    ],
+)
+def test_a_leak_of_the_check_key_is_found(finding, leak, tmp_path):
+    parameters = "uint8_t *sum, uint8_t width, void *nodes, uint32_t entries"
+    kernel = "mqavr_gf_check_linked_publicinputs"
+    leaky = wrapper(tmp_path, kernel, parameters, "sum, width, nodes, entries", leak)
+    assert finding in " ".join(audit_with(*leaky, check_bits=64, verify_only=True).problems)
+
+
+def test_a_leak_in_mayo_is_found(tmp_path):
+    parameters = "uint8_t *sum, const uint8_t *bytes, uint8_t count, uint8_t scalar"
+    leak = "if (scalar > 7) sink = 1, sink = 2"
+    leaky = wrapper(
+        tmp_path, "mqavr_gf16_add_scaled", parameters, "sum, bytes, count, scalar", leak
+    )
+    problems = " ".join(audit_with(*leaky, "mayo-2").problems)
+    assert re.search(r"depends on a secret in \w*gf16_add_scaled \(\S*leak.c", problems)
+
+
+@pytest.mark.parametrize("chip", ["atmega328p", "avr128da48"])
+def test_a_leak_behind_software_aes_is_found(chip, tmp_path):
+    """Only the cipher's output is looked at, so the secret must have been followed through it."""
+    leak = "if (bytes[0] > 99) sink = 1, sink = 2"
+    parameters = "uint8_t *bytes, uint8_t count"
+    leaky = wrapper(tmp_path, "mqavr_aes_ofb_read", parameters, "bytes, count", leak)
+    problems = " ".join(audit_with(*leaky, "entts-5-20-28-seed", chip).problems)
+    assert re.search(r"a branch depends on a secret in \w*aes_ofb_read \(\S*leak.c", problems)
