@@ -4,7 +4,6 @@
 
 #include "base/line.h"
 #include "control/control.h"
-#include "cpu/cpu.h"
 
 static struct {
     bool taken;
@@ -44,10 +43,7 @@ const char *command_restore(Session *session)
     const uint8_t *output;
     if (!saved.taken)
         return "there is no snapshot; call snapshot first";
-    for (uint32_t page = 0; page < FLASH_BYTES; page += FLASH_PAGE_BYTES)
-        if (memcmp(m->memory->flash + page, saved.memory.flash + page, FLASH_PAGE_BYTES))
-            memory_write(m, page, saved.memory.flash + page, FLASH_PAGE_BYTES);
-    *m->memory = saved.memory;
+    memory_restore(m, &saved.memory);
     m->chip = saved.chip;
     m->stop = saved.stop;
     m->counted_cycles = saved.counted_cycles;

@@ -25,6 +25,9 @@ enum { SIGNATURE_SPACE = 0x840000, USER_ROW_SPACE = 0x850000, PRODUCTION_ROW_SPA
 uint8_t *memory_at(Machine *m, uint64_t address, uint64_t length);
 bool memory_write(Machine *m, uint64_t address, const uint8_t *bytes, size_t length);
 
+/* Puts a copy of the memories back, and decodes only the pages that differ. */
+void memory_restore(Machine *m, const Nonvolatile *saved);
+
 /* What a programmer's chip erase does. */
 void memory_erase_chip(Machine *m);
 

@@ -42,6 +42,19 @@ bool memory_write(Machine *m, uint64_t address, const uint8_t *bytes, size_t len
     return true;
 }
 
+void memory_restore(Machine *m, const Nonvolatile *saved)
+{
+    if (!memcmp(m->memory, saved, sizeof *saved))
+        return;
+    for (uint32_t page = 0; page < FLASH_BYTES; page += FLASH_PAGE_BYTES) {
+        if (memcmp(m->memory->flash + page, saved->flash + page, FLASH_PAGE_BYTES)) {
+            memcpy(m->memory->flash + page, saved->flash + page, FLASH_PAGE_BYTES);
+            decode_range(m, page, FLASH_PAGE_BYTES);
+        }
+    }
+    *m->memory = *saved;
+}
+
 void memory_erase_chip(Machine *m)
 {
     Nonvolatile *memory = m->memory;
