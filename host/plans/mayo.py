@@ -1,19 +1,24 @@
-"""MAYO on a chip. firmware/c/schemes/mayo/params.h and types.h have the same layouts and sizes."""
+"""MAYO on a chip. firmware/c/schemes/mayo/params.h describes the same layouts."""
+
+from dataclasses import replace
 
 from mqavr.chips import KB, Chip
 from mqavr.gf import GF16, zeros
 from mqavr.plans.base import DeviceSecret, Macros, Plan
 from mqavr.plans.hashes import SHAKE_STATE_BYTES
+from mqavr.plans.mayo_memory import Workspaces
 from mqavr.plans.options import BuildOptions
 from mqavr.plans.room import runs_application
 from mqavr.schemes.base import SEED_BYTES
 from mqavr.schemes.mayo import Mayo, reference
 from mqavr.schemes.mayo.parameters import PUBLIC_SEED_BYTES, packed_bytes, triangle
 
-_PRODUCT_TABLE_BYTES = 16 * 256
-_UNIT_STREAM_BYTES, _SOFTWARE_STREAM_BYTES = 38, 198
-_KEPT_FOR_CODE = 4 * KB + 32
-"""With its table of products, the serial application reaches this far into the key region."""
+_UNIT_STREAM_BYTES, _SOFTWARE_STREAM_BYTES = 140, 258
+"""The stream's state, and some stack."""
+_MORE_CODE_BYTES = 16 * KB
+"""What the serial application takes beyond other schemes', on a chip large enough to sign."""
+_SPARE_RAM, _SPARE_RAM_HARDENED = 200, 900
+"""A faster way is taken only if it leaves this much. The hardened build needs most of that."""
 
 
 class MayoPlan(Plan):
@@ -23,68 +28,57 @@ class MayoPlan(Plan):
     offers_compact = True
     offers_hardened = True
     offers_cache = True
+    offers_keypair = True
+    secret_flash_optional = True
     table_bytes = 0
     scheme: Mayo
 
     def __init__(self, scheme: Mayo, chip: Chip, options: BuildOptions) -> None:
         super().__init__(scheme, chip, options)
+        if self.room.key_flash > 64 * KB:
+            self.room = replace(self.room, key_flash=self.room.key_flash - _MORE_CODE_BYTES)
         self._p = p = scheme.parameters
+        self._sizes = Workspaces(p)
         self.message_bytes = SHAKE_STATE_BYTES + p.seed_bytes + p.digest_bytes
-        self.compact = options.compact or not runs_application(chip)
-        """The verifier is the small one, which a chip of 2 KB gets unasked."""
         self._stream_bytes = _UNIT_STREAM_BYTES if chip.aes else _SOFTWARE_STREAM_BYTES
-        self._lanes = 4 if p.k % 5 else 5
-        self._sum_bytes = -(-p.word_bytes // 4) * 4
-        self._whip_bytes = p.word_bytes + triangle(p.k) // 2 + 1
-        self._form_bytes = 2 * self._whip_bytes + p.k * self._sum_bytes + 3 * triangle(p.k)
         self._plan_signing()
         self._plan_verifying()
 
     def _plan_signing(self) -> None:
-        p = self._p
-        oil_bytes = PUBLIC_SEED_BYTES + p.o * packed_bytes(p.v)
-        uncached = oil_bytes + p.v * p.o * p.word_bytes
+        p, sizes = self._p, self._sizes
+        uncached = sizes.oil + p.v * p.o * p.word_bytes
         self.sign_cached_words = self._cached_words(uncached, triangle(p.v))
         self.secret_flash_bytes = uncached + self.sign_cached_words * p.word_bytes
-        self.secret_flash_optional = True
-        slots = self._slots(max(p.k, p.o))
-        self.sign_workspace_bytes = (
-            oil_bytes
-            + packed_bytes(p.k * p.o)
-            + slots * p.v
-            + (1 + slots) * self._sum_bytes
-            + max(2 * self._chunk_bytes(p.o), self._form_bytes + 2 * self._chunk_bytes(4))
-            + max(p.k * p.o + 1, triangle(p.o)) * self._sum_bytes
-            + self._stream_bytes
-        )
+        self._products_in_sram = not self.options.compact and self._fits(sizes.signer(True))
+        self.sign_workspace_bytes = sizes.signer(self._products_in_sram) + self._stream_bytes
 
     def _plan_verifying(self) -> None:
-        p = self._p
+        p, sizes = self._p, self._sizes
         self.verify_cached_words = self._cached_words(p.public_bytes, p.drawn_words)
         self.public_layout_bytes = p.public_bytes + self.verify_cached_words * p.word_bytes
-        hashing = SHAKE_STATE_BYTES + p.word_bytes + 32
-        if self.compact:
-            needed = max(hashing, p.k * self._sum_bytes + 4 * self._whip_bytes) + 450
+
+        # With few vectors the AES unit sets the pace, and room for two long rows keeps it busy.
+        unit_sets_pace = self.chip.aes and p.k < 8 and self._fits(sizes.sorting_verifier(2))
+        self._paired_rows = 2 if unit_sets_pace else p.n // 2
+        self._chunk_words = 16 if self._fits(sizes.chunk_verifier(16)) else 8
+        compact = self.options.compact or not runs_application(self.chip)
+        self._sorts = not compact and self._fits(sizes.sorting_verifier(self._paired_rows))
+        if compact:
+            needed = sizes.compact_verifier()
+        elif self._sorts:
+            needed = sizes.sorting_verifier(self._paired_rows)
         else:
-            slots = self._slots(p.k)
-            buffers = 2 * self._chunk_bytes(8 if self.room.sram <= 128 * p.word_bytes else 16)
-            needed = slots * p.n + (1 + slots) * self._sum_bytes + self._form_bytes
-            needed += max(hashing, buffers)
-            if self.room.sram >= (8 if p.k == 5 else 16) * KB:
-                needed += _PRODUCT_TABLE_BYTES + 255
+            needed = sizes.chunk_verifier(self._chunk_words)
         self.verify_workspace_bytes = needed + self._stream_bytes
 
+    def _fits(self, workspace_bytes: int) -> bool:
+        spare = _SPARE_RAM_HARDENED if self.options.hardened else _SPARE_RAM
+        needed = self.ram_beside_workspace + workspace_bytes + self._stream_bytes
+        return needed + spare <= self.chip.sram
+
     def _cached_words(self, uncached_bytes: int, most: int) -> int:
-        room = min(self.options.cache, self.room.key_flash - _KEPT_FOR_CODE - uncached_bytes)
+        room = min(self.options.cache, self.room.key_flash - uncached_bytes)
         return min(max(0, room) // self._p.word_bytes, most)
-
-    def _slots(self, vectors: int) -> int:
-        """The kernel takes vectors in whole groups."""
-        return -(-vectors // self._lanes) * self._lanes
-
-    def _chunk_bytes(self, words: int) -> int:
-        """Words that do not end with an AES block need room for a part of one at either end."""
-        return words * self._p.word_bytes + (30 if self._p.word_bytes % 16 else 0)
 
     def parameters(self) -> Macros:
         p = self._p
@@ -102,6 +96,10 @@ class MayoPlan(Plan):
         return {
             "MAYO_SIGN_CACHED_WORDS": self.sign_cached_words,
             "MAYO_VERIFY_CACHED_WORDS": self.verify_cached_words,
+            "MAYO_SRAM_PRODUCTS": self._products_in_sram,
+            "MAYO_SORTING_VERIFIER": self._sorts,
+            "MAYO_PAIRED_ROWS": self._paired_rows,
+            "MAYO_VERIFY_CHUNK_WORDS": self._chunk_words,
         }
 
     def _lay_out_secret(self, secret: bytes) -> DeviceSecret:

@@ -3,6 +3,9 @@
 
 #include "kernel.inc"
 #include "kernels/gf16.h"
+#if MQAVR_AES_UNIT
+#include "gf16/gf16_draw.inc"
+#endif
 
 /* A word is worked on in strips, each as wide as fits r2-r21. The last may be narrower. */
 #define STRIPS ((GF16_WORD_BYTES + 19) / 20)
@@ -29,6 +32,12 @@
 /* Turns the scalar in ZH into its page of the table in flash. */
 .macro TO_PAGE
     subi ZH, hi8(-(mqavr_gf16_products))
+.endm
+
+/* Adds the byte at X+ to a register. Uses r0; 3 cycles. */
+.macro ADD_BYTE register
+    ld r0, X+
+    eor \register, r0
 .endm
 
 /* Adds the product at Z to the byte at Y+. Uses r0 and r1; 7 cycles. */

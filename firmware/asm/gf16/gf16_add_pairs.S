@@ -1,7 +1,7 @@
 /* void mqavr_gf16_add_pairs(const uint8_t *sums r25:24, const gf16_pair *pairs r23:22,
  *                           uint8_t last r20)
  *
- * A strip of sum i stays in registers. Stack: 21. 10 cycles a byte, and 18 a strip. */
+ * A strip of sum i stays in registers. Stack: 26. 10 cycles a byte, and 18 a strip. */
 #include "gf16/gf16.inc"
 
 #define left r22
@@ -44,6 +44,9 @@
     MOVE_ON 28, \offset
     EACH 2, \width, ADD_PAIR
     MOVE_ON 26, GF16_SUM_BYTES-\width
+#if MQAVR_AES_UNIT
+    DRAW_POLL .Lcollect
+#endif
     LONG_LOOP left, .Linner\@
     DISTANCE
     sub XL, r0
@@ -66,9 +69,23 @@ BEGIN_KERNEL mqavr_gf16_add_pairs
     movw XL, r24
     movw pairs, r22
     push r20
+#if MQAVR_AES_UNIT
+    DRAW_SET_T
+#endif
     EACH_STRIP PAIRS_STRIP
     pop r0
     clr zero
     RESTORE_REGISTERS
     ret
+#if MQAVR_AES_UNIT
+.Lcollect:
+    EACH 26, 2, push
+    rjmp 1f
+.Lnone_asked:
+    rjmp .Lcollected
+1:  DRAW_COLLECT_IF_ASKED .Lnone_asked
+    EACH_DOWN 26, 2, pop
+    ret
+    DRAW_COLLECT_ASIDE
+#endif
 END_KERNEL mqavr_gf16_add_pairs

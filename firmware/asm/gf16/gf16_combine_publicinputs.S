@@ -11,11 +11,6 @@
 #define bit r24
 #define strips r25
 
-.macro ADD_BYTE register
-    ld r0, X+
-    eor \register, r0
-.endm
-
 /* The bit that leaves a nibble comes back as x + 1. ZL holds 0x13 and ZH 0x30. */
 .macro TIMES_X register
     lsl \register

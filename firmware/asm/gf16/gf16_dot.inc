@@ -4,9 +4,6 @@
  * r2-r21, so a product needs no load or store but its look-up. The words' bytes are visited
  * forwards for one vector and backwards for the next, which leaves ZL as it is at each turn. */
 #include "gf16/gf16.inc"
-#if MQAVR_AES_UNIT
-#include "gf16/gf16_draw.inc"
-#endif
 
 #define rounds r1
 #define count r22   /* these two only between passes */
@@ -38,16 +35,25 @@
     .endr
 .endm
 
-/* Expands `action register, Z+` for the pass's bytes of every sum, from Z. */
-.macro EACH_SUM action
+/* Stores the four bytes of every sum from Z, if `stores`, and loads the four after them, if `loads`.
+ * Z ends where the loaded bytes of the first sum lie. */
+.macro EXCHANGE_SUMS stores, loads
     .set .Lvector, 0
     .rept GF16_VECTORS
     .if .Lvector
-    MOVE_ON 30, GF16_SUM_BYTES-4
+    MOVE_ON 30, GF16_SUM_BYTES-4*(\stores+\loads)
     .endif
-    EACH (2+4*.Lvector), 4, \action, Z+
+    .if \stores
+    EACH (2+4*.Lvector), 4, STORE, Z+
+    .endif
+    .if \loads
+    EACH (2+4*.Lvector), 4, ld, Z+
+    .endif
     .set .Lvector, .Lvector + 1
     .endr
+    .if \loads
+    MOVE_ON 30, -(GF16_VECTORS-1)*GF16_SUM_BYTES-4
+    .endif
 .endm
 
 .macro DOT look_up
@@ -60,10 +66,10 @@
 #if MQAVR_AES_UNIT
     DRAW_SET_T
 #endif
+    EXCHANGE_SUMS 0, 1
 .Lpass:
     EACH 22, 2, push
-    EACH 26, 6, push
-    EACH_SUM ld
+    EACH 30, 2, push
 
     /* A round takes four words, about as long as the AES unit takes for a block. The first round
      * takes what is left over. */
@@ -87,17 +93,41 @@
 .Lone_left:
     ONE_WORD \look_up
 #if MQAVR_AES_UNIT
-    DRAW_STEP .Lidle
-.Lidle:
+    movw r22, XL
+    lds XL, DRAW_LEFT
+    subi XL, 1
+    brcc .Lcollect
+    rjmp .Lcollected
+.Lcollect:
+    DRAW_COLLECT 1
+    movw XL, r22
 #endif
-    LONG_LOOP rounds, .Lround           /* which leaves r1 zero */
+    LONG_LOOP rounds, .Lround
+#if MQAVR_AES_UNIT
+    rjmp .Lpass_done
+    DRAW_COLLECT_ASIDE
+#endif
 
-    EACH_DOWN 26, 6, pop
+.Lpass_done:
+    EACH_DOWN 30, 2, pop
     EACH_DOWN 22, 2, pop
-    EACH_SUM STORE
-    MOVE_ON 30, -(GF16_VECTORS-1)*GF16_SUM_BYTES
+    dec passes
+    brne .Lnext_pass
+    EXCHANGE_SUMS 1, 0
+    rjmp .Lreturn
+.Lnext_pass:
+    EXCHANGE_SUMS 1, 1
+    ldi r24, GF16_WORD_BYTES
+    mul count, r24
+    sub XL, r0
+    sbc XH, r1
     adiw XL, 4
-    LONG_LOOP passes, .Lpass
+    ldi r24, GF16_VECTORS
+    mul count, r24
+    sub YL, r0
+    sbc YH, r1
+    rjmp .Lpass
+.Lreturn:                               /* the last round has left r1 zero */
     RESTORE_REGISTERS
     ret
 .endm

@@ -1,79 +1,131 @@
-/* One step of kernels/gf16_draw.h on the AES unit. The T flag says whether there is an iv. */
+/* The steps of kernels/gf16_draw.h on the AES unit. They use r0, X and Z. */
 #include "aes_unit/aes.inc"
 
-#define DRAW_LEFT (mqavr_gf16_draw + 0)
-#define DRAW_OUTPUT (mqavr_gf16_draw + 1)
-#define DRAW_HAS_IV (mqavr_gf16_draw + 3)
-#define DRAW_KEY (mqavr_gf16_draw + 4)
+/* Within mqavr_gf16_draw. */
+#define DRAW_KEY mqavr_gf16_draw
+#define DRAW_RUNS (DRAW_KEY + 16)
+#define DRAW_RUN_BYTES 5
+#define DRAW_COUNTER DRAW_RUNS
+#define DRAW_LEFT (DRAW_RUNS + 2)
+#define DRAW_OUTPUT (DRAW_RUNS + 3)
+#define DRAW_HAS_IV (DRAW_RUNS + (GF16_DRAW_RUNS + 1) * DRAW_RUN_BYTES)
+#define DRAW_IV (DRAW_HAS_IV + 1)
 
+/* Must come before the macros below: the T flag tells them whether there is an iv. */
 .macro DRAW_SET_T
     lds r0, DRAW_HAS_IV
     bst r0, 0
 .endm
 
+.macro DRAW_POINT_X address
+    ldi XL, lo8(\address)
+    ldi XH, hi8(\address)
+.endm
+
 .macro DRAW_COPY count
     .rept \count
-    ld r0, Y+
+    ld r0, X+
     st Z, r0
     .endr
 .endm
 
-/* Starts the next block and counts on. ZH must point to the unit; uses r0, r24, r25, Y and ZL. */
+/* Starts the first run's next block, and counts on. ZH must point to the unit. */
 .macro DRAW_NEXT
-    ldi YL, lo8(DRAW_KEY)
-    ldi YH, hi8(DRAW_KEY)
+    DRAW_POINT_X DRAW_KEY
     ldi ZL, lo8(AES_KEY)
     DRAW_COPY 16
     ldi ZL, lo8(AES_STATE)
-    ld r24, Y+
-    ld r25, Y+
-    brtc .Lno_iv\@
-    DRAW_COPY 14
-    ld r0, Y+
-    eor r0, r25
-    st Z, r0
-    ld r0, Y
-    eor r0, r24
-    st Z, r0
-    rjmp .Lstarted\@
-.Lno_iv\@:
+    brts .Lwith_iv
     clr r0
     .rept 14
     st Z, r0
     .endr
-    st Z, r25
-    st Z, r24
-.Lstarted\@:
-    adiw r24, 1
-    sts DRAW_KEY + 16, r24
-    sts DRAW_KEY + 17, r25
+    DRAW_COPY 1
+    ld r0, X
+    st Z, r0
+.Lstarted:
+    inc r0
+    st X, r0
+    breq .Lcarry
+.Lcounted:
 .endm
 
-/* Waits for the block in the unit, stores it, and starts the next; jumps to `idle` if there is
- * none. Uses r0, r22-r25 and Z. 141 cycles, and the unit then runs for 365 more. */
-.macro DRAW_STEP idle
-    lds r24, DRAW_LEFT
-    subi r24, 1
-    brcc .Lbusy\@
-    rjmp \idle
-.Lbusy\@:
-    sts DRAW_LEFT, r24
-    movw r22, YL
-    lds YL, DRAW_OUTPUT
-    lds YH, DRAW_OUTPUT + 1
-    AES_POINT_Z AES_STATUS
+/* The rare cases of DRAW_NEXT, which must follow it within 40 words. */
+.macro DRAW_NEXT_ASIDE
+.Lcarry:
+    ld r0, -X
+    inc r0
+    st X, r0
+    rjmp .Lcounted
+.Lwith_iv:
+    DRAW_POINT_X DRAW_IV
+    DRAW_COPY 14
+    .irp byte, 0, 1
+    lds r0, DRAW_COUNTER + \byte
+    lds XL, DRAW_IV + 14 + \byte
+    eor XL, r0
+    st Z, XL
+    .endr
+    DRAW_POINT_X DRAW_COUNTER+1
+    rjmp .Lstarted
+.endm
+
+/* Stores the block in the unit and starts the next, if any. With `wait` it first waits for that
+ * block, which must exist. XL must hold DRAW_LEFT less one, and the zero flag tell if that is 0.
+ * About 125 cycles, and the unit then runs for 370 more. */
+.macro DRAW_COLLECT wait
+    sts DRAW_LEFT, XL
+    lds XL, DRAW_OUTPUT
+    lds XH, DRAW_OUTPUT + 1
+    ldi ZH, hi8(AES_STATE)
+    .if \wait
+    ldi ZL, lo8(AES_STATUS)
     AES_WAIT r0
+    .endif
     ldi ZL, lo8(AES_STATE)
     .rept 16
     ld r0, Z
-    st Y+, r0
+    st X+, r0
     .endr
-    sts DRAW_OUTPUT, YL
-    sts DRAW_OUTPUT + 1, YH
-    brne .Lnext\@                       /* the flags are still those of the count */
-    rjmp .Ldone\@
-.Lnext\@:
+    brne .Lrun_goes_on
+    rjmp .Lrun_is_over
+.Lrun_goes_on:
+    sts DRAW_OUTPUT, XL
+    sts DRAW_OUTPUT + 1, XH
+.Lnext_block:
     DRAW_NEXT
-.Ldone\@:
-    movw YL, r22
+.Lcollected:
+.endm
+
+/* The rare cases of DRAW_COLLECT, which must follow it within 20 words. */
+.macro DRAW_COLLECT_ASIDE
+    DRAW_NEXT_ASIDE
+.Lrun_is_over:
+    lds r0, DRAW_LEFT + DRAW_RUN_BYTES
+    tst r0
+    brne 1f
+    rjmp .Lcollected
+1:  ldi ZL, lo8(DRAW_RUNS)
+    ldi ZH, hi8(DRAW_RUNS)
+2:  ldd r0, Z + DRAW_RUN_BYTES
+    st Z+, r0
+    cpi ZL, lo8(DRAW_HAS_IV - DRAW_RUN_BYTES)
+    brne 2b
+    ldi ZH, hi8(AES_STATE)
+    rjmp .Lnext_block
+.endm
+
+/* For a kernel that must not wait: calls `collect` if a block is ready. 4 cycles otherwise. */
+.macro DRAW_POLL collect
+    lds r0, AES_STATUS
+    sbrc r0, AES_SRIF_bp
+    rcall \collect
+.endm
+
+/* The body of such a subroutine, less its return. */
+.macro DRAW_COLLECT_IF_ASKED return
+    lds XL, DRAW_LEFT
+    subi XL, 1
+    brcs \return
+    DRAW_COLLECT 0
 .endm

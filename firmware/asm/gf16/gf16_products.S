@@ -1,6 +1,7 @@
 /* The tables of kernels/gf16.h. The assembler computes the products. */
+#include "arch.inc"
 
-    .section .progmem.data.mqavr_gf16_products, "a", @progbits
+    TABLE_SECTION mqavr_gf16_products
     .balign 256
     .global mqavr_gf16_products
     .type mqavr_gf16_products, @object
@@ -19,7 +20,7 @@ mqavr_gf16_products:
     .endr
     .size mqavr_gf16_products, . - mqavr_gf16_products
 
-    .section .progmem.data.mqavr_gf16_inverses, "a", @progbits
+    TABLE_SECTION mqavr_gf16_inverses
     .global mqavr_gf16_inverses
     .type mqavr_gf16_inverses, @object
 mqavr_gf16_inverses:

@@ -11,6 +11,10 @@
 #define GF16_SUM_BYTES ((GF16_WORD_BYTES + 3) / 4 * 4)
 #define GF16_TABLE_BYTES (16 * 256)
 
+/* Of mqavr_gf16_sum_sorted_publicinputs. */
+#define GF16_FIRST_NUMBER 1
+#define GF16_LIST_BYTES(words) ((words) + 3 * 16)
+
 #ifndef __ASSEMBLER__
 
 #include <stdint.h>
@@ -71,6 +75,11 @@ void mqavr_gf16_add_scaled(uint8_t *sum, const uint8_t *bytes, uint8_t count, ui
 /* Adds `count` (1 to 255) bytes to `sum`, `places` elements further on. */
 void mqavr_gf16_add_shifted(uint8_t *sum, const uint8_t *bytes, uint8_t count, uint8_t places);
 
+/* Adds a word to the bytes at sums + t * stride, places[t] elements further on, for `count` (1 to
+ * 255) values of t. `places` is in the lower 64 KB of flash. */
+void mqavr_gf16_scatter(uint8_t *sums, const uint8_t *word, const uint8_t *places, uint8_t count,
+                        uint8_t stride);
+
 /* Multiplies `count` (1 to 252) words by GF16_VECTORS vectors at once: sum i grows by word c times
  * the scalar of codes[c * GF16_VECTORS + i], for every c. Meanwhile it keeps the AES unit busy with
  * the blocks that mqavr_gf16_draw_start has asked for. */
@@ -89,7 +98,8 @@ typedef struct {
 } gf16_pair;
 
 /* For each i from 1 to `last` and each j below i, in that order, takes the next of `pairs` and adds
- * its scalar times (sum i + sum j) to the word at its target. */
+ * its scalar times (sum i + sum j) to the word at its target. It collects the AES unit's blocks
+ * meanwhile. */
 void mqavr_gf16_add_pairs(const uint8_t *sums, const gf16_pair *pairs, uint8_t last);
 
 /* Where an element lies in a word. */
@@ -111,6 +121,16 @@ void mqavr_gf16_load_words(uint8_t *words, uint32_t address, uint8_t count, uint
 /* Adds scalars[c] * word c to one sum, for `count` (1 to 255) words. It needs no table. */
 void mqavr_gf16_combine_publicinputs(uint8_t *sum, const uint8_t *words, const uint8_t *scalars,
                                      uint8_t count);
+
+/* Sets `sum` to a combination of the words from number `first` on, where word i lies at origin +
+ * i * GF16_WORD_BYTES. Numbers start at GF16_FIRST_NUMBER. The list has a bucket for each scalar:
+ *
+ *     count, that many numbers from high to low, 0, the highest number, the code of a factor.
+ *
+ * A bucket adds its words to the sum and multiplies that by the factor, unless it has no word from
+ * `first` on. Three zeros end the list. It collects the AES unit's blocks meanwhile. */
+void mqavr_gf16_sum_sorted_publicinputs(uint8_t *sum, const uint8_t *list, const uint8_t *origin,
+                                        uint8_t first);
 
 #endif
 #endif

@@ -12,25 +12,30 @@
 
 #if MQAVR_AES_UNIT
 
+typedef struct {
+    uint8_t counter[2]; /* big-endian; of the next block to start */
+    uint8_t left;       /* blocks that are still to be stored */
+    uint8_t *output;
+} gf16_draw_run;
+
 /* gf16_draw.inc repeats the offsets. */
 typedef struct {
-    uint8_t left; /* blocks that are still to be stored; the first of them is in the unit */
-    uint8_t *output;
-    uint8_t has_iv;
     uint8_t key[16];
-    uint16_t counter;
+    gf16_draw_run runs[GF16_DRAW_RUNS + 1]; /* the first is in the unit, and the last is always empty */
+    uint8_t has_iv;
     uint8_t iv[16];
 } gf16_draw_state;
 
 extern gf16_draw_state mqavr_gf16_draw;
 
-/* An `iv` of NULL stands for zeros, and is faster. */
+/* An `iv` of NULL stands for zeros, and is faster. No run may be unfinished. */
 void mqavr_gf16_draw_open(const uint8_t key[16], const uint8_t *iv);
 
-/* Asks for `count` (1 to 255) blocks. They are whole only after mqavr_gf16_draw_finish, which must
- * also come before the next start. */
+/* Asks for a run of `count` (1 to 255) blocks. At most GF16_DRAW_RUNS may be unfinished. */
 void mqavr_gf16_draw_start(uint8_t *output, uint16_t first, uint8_t count);
-void mqavr_gf16_draw_finish(void);
+
+/* Returns when all runs are whole but the last `spared`. */
+void mqavr_gf16_draw_finish(uint8_t spared);
 
 #else
 
@@ -38,7 +43,10 @@ void mqavr_gf16_draw_finish(void);
 
 #define mqavr_gf16_draw_open mqavr_aes_soft_open
 #define mqavr_gf16_draw_start mqavr_aes_soft_ctr_read
-static inline void mqavr_gf16_draw_finish(void) {}
+static inline void mqavr_gf16_draw_finish(uint8_t spared)
+{
+    (void)spared;
+}
 
 #endif
 #endif

@@ -26,7 +26,7 @@ static void write_cache(mayo_rows *rows, writer *write, void *context)
     }
 }
 
-void mqavr_derive(const uint8_t seed[], writer *write, void *context,
+void mqavr_derive(const uint8_t seed[MQAVR_SEED_BYTES], writer *write, void *context,
                   mqavr_sign_workspace *workspace)
 {
     mayo_rows rows;

@@ -1,13 +1,10 @@
 #include "schemes/mayo/equation.h"
 
-#include <avr/pgmspace.h>
-#include <string.h>
-
 #include "kernels/gf16_draw.h"
 
 #define EXCESS_BYTES (MAYO_WHIP_BYTES - GF16_WORD_BYTES)
 
-static const uint8_t exponents[MAYO_PAIRS] PROGMEM = {
+const uint8_t mqavr_mayo_exponents[MAYO_K * MAYO_K] PROGMEM = {
 #include "schemes/mayo/exponents.inc"
 };
 
@@ -18,31 +15,24 @@ void mqavr_mayo_target(mayo_hashing *hashing, const uint8_t *digest, const uint8
     mqavr_shake256_absorb(&hashing->hash, salt, MQAVR_SALT_BYTES);
     mqavr_shake256_finish(&hashing->hash);
     mqavr_shake256_squeeze(&hashing->hash, (uint8_t *)&hashing->target, sizeof hashing->target);
-    mqavr_gf16_draw_open(hashing->target.key, hashing->target.iv);
+    mqavr_gf16_draw_open(hashing->target.weights.key, hashing->target.weights.iv);
 }
 
 const uint8_t *mqavr_mayo_draw(uint8_t *buffer, uint16_t index, uint8_t count)
 {
     /* Sixteen words are a whole number of blocks, which keeps the arithmetic within 16 bits. */
     uint16_t rest = (index % 16) * GF16_WORD_BYTES;
-    uint8_t skipped = rest % 16;
+    uint8_t skipped = mayo_bytes_before(index);
 
     mqavr_gf16_draw_start(buffer, index / 16 * GF16_WORD_BYTES + rest / 16,
                      (skipped + count * GF16_WORD_BYTES + 15U) / 16);
     return buffer + skipped;
 }
 
-uint8_t mqavr_mayo_exponent(uint8_t i, uint8_t j)
-{
-    uint8_t row = i > j ? i : j, column = i ^ j ^ row;
-
-    return pgm_read_byte(&exponents[(uint8_t)(row * (row + 1)) / 2 + column]);
-}
-
-void mqavr_mayo_whip(uint8_t *whip, const mayo_sum *words, uint8_t stride, uint8_t j)
+void mqavr_mayo_whip(uint8_t *whip, const mayo_sum *words, uint8_t j)
 {
     for (uint8_t i = 0; i < MAYO_K; i++)
-        mqavr_gf16_add_shifted(whip, words[i * stride], GF16_WORD_BYTES, mqavr_mayo_exponent(i, j));
+        mqavr_gf16_add_shifted(whip, words[i], GF16_WORD_BYTES, mayo_exponent(i, j));
 }
 
 /* z^m is a polynomial of degree 3, whose coefficients are the digits of MAYO_MODULUS. The excess

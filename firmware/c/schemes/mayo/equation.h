@@ -7,20 +7,39 @@
 #ifndef MQAVR_MAYO_EQUATION_H
 #define MQAVR_MAYO_EQUATION_H
 
+#include <avr/pgmspace.h>
+
 #include "schemes/scheme.h"
 
 /* Fills hashing->target, and opens the stream of the n weights. */
 void mqavr_mayo_target(mayo_hashing *hashing, const uint8_t *digest, const uint8_t *salt);
 
+/* The number of the word P1[row][column]. */
+static inline uint16_t mayo_p1_index(uint8_t row, uint8_t column)
+{
+    return (uint16_t)row * (uint16_t)(2 * MAYO_V - 1 - row) / 2 + column;
+}
+
+/* How many bytes of its first AES block come before word number `index`. */
+static inline uint8_t mayo_bytes_before(uint16_t index)
+{
+    return (uint8_t)index * GF16_WORD_BYTES % 16;
+}
+
 /* Starts to draw `count` words of the open stream, from number `index`, into a buffer of
  * MAYO_CHUNK_BYTES(count). Returns where they will lie. */
 const uint8_t *mqavr_mayo_draw(uint8_t *buffer, uint16_t index, uint8_t count);
 
-/* Adds z^Z[i][j] * words[i] to `whip`, for every i below k. The words lie `stride` sums apart. */
-void mqavr_mayo_whip(uint8_t *whip, const mayo_sum *words, uint8_t stride, uint8_t j);
+/* Adds z^Z[i][j] * words[i] to `whip`, for every i below k. */
+void mqavr_mayo_whip(uint8_t *whip, const mayo_sum *words, uint8_t j);
 
-/* Z[i][j] */
-uint8_t mqavr_mayo_exponent(uint8_t i, uint8_t j);
+/* Z, row after row, in flash. */
+extern const uint8_t mqavr_mayo_exponents[MAYO_K * MAYO_K];
+
+static inline uint8_t mayo_exponent(uint8_t i, uint8_t j)
+{
+    return pgm_read_byte(&mqavr_mayo_exponents[(uint8_t)(i * MAYO_K + j)]);
+}
 
 /* Reduces a whip to the word at its start. */
 void mqavr_mayo_reduce(uint8_t whip[MAYO_WHIP_BYTES]);

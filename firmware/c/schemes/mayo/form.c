@@ -19,35 +19,30 @@ void mqavr_mayo_form_open(mayo_form *form, const mayo_target *target)
     for (uint8_t i = 0; i < MAYO_K; i++) {
         pair++->target = form->squares[i];
         for (uint8_t j = 0; j < i; j++) {
-            uint8_t exponent = mqavr_mayo_exponent(i, j);
+            uint8_t exponent = mayo_exponent(i, j);
             pair++->target = &form->whips[exponent & 1][exponent / 2];
         }
     }
 }
 
-void mqavr_mayo_form_add_linear(mayo_form *form, const mayo_rows *rows)
-{
-    mqavr_mayo_whip(form->whips[0], rows->sums, 1, 0);
-    mqavr_mayo_clear_sums(rows);
-}
-
-void mqavr_mayo_form_add_row(mayo_form *form, const mayo_rows *rows)
+void mqavr_mayo_form_add_row(mayo_form *form, const mayo_sum *sums, const uint8_t *packed,
+                             uint8_t row)
 {
     uint8_t scalars[1 + MAYO_K];
     gf16_pair *pair = form->pairs;
 
     scalars[0] = 0;
-    mqavr_mayo_column(rows, scalars + 1, rows->waiting.row);
-    for (uint8_t i = 1; i <= MAYO_K; i++) {
-        const uint8_t *other = scalars, scalar = scalars[i];
+    packed += row / 2;
+    for (uint8_t i = 1; i <= MAYO_K; i++, packed += MAYO_VECTOR_BYTES) {
+        const uint8_t *other = scalars, scalar = gf16_at(packed, row & 1);
         uint8_t left = i;
 
+        scalars[i] = scalar;
         do
             pair++->scalar = scalar ^ *other++;
         while (--left);
     }
-    mqavr_gf16_add_pairs(rows->sums[-1], form->pairs, MAYO_K);
-    mqavr_mayo_clear_sums(rows);
+    mqavr_gf16_add_pairs(sums[-1], form->pairs, MAYO_K);
 }
 
 const uint8_t *mqavr_mayo_form_close(mayo_form *form)
@@ -55,7 +50,7 @@ const uint8_t *mqavr_mayo_form_close(mayo_form *form)
     uint8_t *whip = form->whips[0];
 
     for (uint8_t j = 0; j < MAYO_K; j++)
-        mqavr_mayo_whip(whip, form->squares, 1, j);
+        mqavr_mayo_whip(whip, form->squares, j);
     mqavr_gf16_add_shifted(whip, form->whips[1], MAYO_WHIP_BYTES - 1, 1);
     mqavr_mayo_reduce(whip);
     return whip;

@@ -32,6 +32,7 @@ void mqavr_mayo_open_rows(mayo_rows *rows, mqavr_sign_workspace *workspace)
                         .columns = MAYO_V,
                         .first_page = gf16_first_page(mqavr_gf16_products),
                         .drawn_words = MAYO_ALL_DRAWN,
+                        .form = &workspace->form,
                         .context = workspace};
     mayo_use_buffers(rows, workspace->buffers, sizeof workspace->buffers);
     mqavr_declassify(workspace->oil.public_seed, sizeof workspace->oil.public_seed);

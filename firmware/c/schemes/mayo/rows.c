@@ -7,6 +7,7 @@ void mqavr_mayo_set_vectors(mayo_rows *rows, const uint8_t *vectors, uint8_t cou
     const uint8_t page = rows->first_page, columns = rows->columns;
     uint8_t *group = rows->codes;
 
+    rows->vectors = vectors;
     rows->groups = 0;
     for (uint8_t first = 0; first < count; first += GF16_VECTORS) {
         for (uint8_t lane = 0; lane < GF16_VECTORS; lane++) {
@@ -33,16 +34,11 @@ void mqavr_mayo_clear_sums(const mayo_rows *rows)
     mqavr_wipe(rows->sums, rows->groups * (GF16_VECTORS * sizeof *rows->sums));
 }
 
-void mqavr_mayo_column(const mayo_rows *rows, uint8_t scalars[MAYO_K], uint8_t column)
+void mqavr_mayo_finish_row(const mayo_rows *rows)
 {
-    const uint8_t *code = rows->codes + column * GF16_VECTORS, page = rows->first_page;
-
-    for (uint8_t i = 0, lane = 0; i < MAYO_K; i++) {
-        *scalars++ = *code++ - page;
-        if (++lane == GF16_VECTORS) {
-            lane = 0;
-            code += (rows->columns - 1) * GF16_VECTORS;
-        }
+    if (mayo_row_is_done(rows)) {
+        mqavr_mayo_form_add_row(rows->form, rows->sums, rows->vectors, rows->waiting.row);
+        mqavr_mayo_clear_sums(rows);
     }
 }
 
@@ -52,8 +48,8 @@ void mqavr_mayo_multiply(const mayo_rows *rows, const uint8_t *words, uint8_t co
     mayo_sum *sums = rows->sums;
 
     for (uint8_t left = rows->groups; left > 0; left--) {
-#if MAYO_SRAM_PRODUCTS && !MAYO_COMPACT_VERIFIER
-        if (!MQAVR_CAN_SIGN || rows->products_in_sram)
+#if MAYO_SRAM_PRODUCTS
+        if (rows->products_in_sram)
             mqavr_gf16_dot_sram(*sums, words, codes, count);
         else
 #endif
@@ -71,7 +67,7 @@ static const uint8_t *exchange(mayo_rows *rows, uint16_t index, uint8_t count)
 
     rows->free_buffer = rows->busy_buffer;
     rows->busy_buffer = buffer;
-    mqavr_gf16_draw_finish();
+    mqavr_gf16_draw_finish(0);
     if (count > 0 && index < rows->drawn_words) {
         words = mqavr_mayo_draw(buffer, index, count);
     } else if (count > 0) {
@@ -94,11 +90,13 @@ static uint8_t next_length(const mayo_rows *rows, uint16_t index, uint8_t left)
     uint8_t length = left;
 
     if (left > rows->chunk_words) {
-        uint8_t chunks = (uint8_t)(left - 1) / rows->chunk_words + 1;
+        uint8_t chunks = 2;
 
-        length = ((uint8_t)(left - 1) / chunks | 3) + 1;
-        if (length > rows->chunk_words)
-            length = rows->chunk_words;
+        length = rows->chunk_words;
+        while (chunks * length < left)
+            chunks++;
+        while (length > 4 && chunks * (length - 4) >= left)
+            length -= 4;
     }
     if (index < rows->drawn_words && rows->drawn_words - index < length)
         length = rows->drawn_words - index;
@@ -122,7 +120,7 @@ void mqavr_mayo_add_words(mayo_rows *rows, mayo_sum *sums, uint16_t index, uint8
 {
     const uint8_t *word = exchange(rows, index, count);
 
-    mqavr_gf16_draw_finish();
+    mqavr_gf16_draw_finish(0);
     for (; count > 0; count--, word += GF16_WORD_BYTES)
         mqavr_gf16_add_shifted(*sums++, word, GF16_WORD_BYTES, 0);
 }

@@ -5,7 +5,7 @@
 #ifndef MQAVR_MAYO_ROWS_H
 #define MQAVR_MAYO_ROWS_H
 
-#include "schemes/mayo/equation.h"
+#include "schemes/mayo/form.h"
 
 typedef struct mayo_rows mayo_rows;
 
@@ -16,6 +16,7 @@ typedef struct {
 
 struct mayo_rows {
     mayo_sum *sums; /* one for each vector; the sum before the first must stay zero */
+    const uint8_t *vectors;
     uint8_t *codes; /* the vectors' scalars, by group, then column, then vector */
     uint8_t columns, groups;
     uint8_t first_page; /* of the products that the codes name */
@@ -30,16 +31,11 @@ struct mayo_rows {
 
     /* Called when `waiting` has been multiplied, unless it is NULL. */
     void (*after_chunk)(const mayo_rows *rows);
+    mayo_form *form;
     void *context;
 };
 
 #define MAYO_ALL_DRAWN UINT16_MAX
-
-/* The number of the word P1[row][column]. */
-static inline uint16_t mayo_p1_index(uint8_t row, uint8_t column)
-{
-    return (uint16_t)row * (uint16_t)(2 * MAYO_V - 1 - row) / 2 + column;
-}
 
 /* Chunks of a multiple of four words keep mqavr_gf16_dot in step with the AES unit. */
 static inline void mayo_use_buffers(mayo_rows *rows, uint8_t *memory, uint16_t bytes)
@@ -56,8 +52,13 @@ void mqavr_mayo_set_vectors(mayo_rows *rows, const uint8_t *vectors, uint8_t cou
 
 void mqavr_mayo_clear_sums(const mayo_rows *rows);
 
-/* The scalars of the first k vectors in one column. */
-void mqavr_mayo_column(const mayo_rows *rows, uint8_t scalars[MAYO_K], uint8_t column);
+static inline bool mayo_row_is_done(const mayo_rows *rows)
+{
+    return rows->waiting.column + rows->waiting.count == rows->columns;
+}
+
+/* For after_chunk: at the end of a row, adds the sums to rows->form and clears them. */
+void mqavr_mayo_finish_row(const mayo_rows *rows);
 
 /* Adds to each sum the `count` words from number `index`, times its vector's scalars from `column`
  * on. `row` is only handed on to after_chunk. */

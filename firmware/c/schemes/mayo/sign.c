@@ -1,6 +1,5 @@
 /* Signing: draw k vinegar vectors u_i, solve the linear system for their oil values x_i, and give
  * out (u_i + O x_i, x_i). The u_i wait in the signature's own buffer. */
-#include "kernels/gf.h"
 #include "kernels/secrets.h"
 #include "schemes/mayo/signer.h"
 
@@ -58,11 +57,7 @@ bool mqavr_scheme_sign_attempt(uint8_t *signature, const mq_message *message,
                                const mqavr_secret_key *key, uint8_t attempt,
                                mqavr_sign_workspace *workspace)
 {
-    mqavr_flash_address cursor = key->flash;
-
-    if (key->flash != 0)
-        mqavr_flash_take((uint8_t *)&workspace->oil, sizeof workspace->oil, &cursor);
-    else
+    if (key->flash == 0)
         mqavr_mayo_expand_seed(workspace, key->seed);
     make_salt(SALT(signature), message, key->seed, &workspace->hashing.hash);
     draw_vinegar(signature, message->digest, key->seed, attempt, workspace);

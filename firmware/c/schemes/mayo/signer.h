@@ -24,7 +24,7 @@ void mqavr_mayo_oil_scalars(uint8_t scalars[MAYO_O], const mayo_oil *oil, uint8_
 /* system.c */
 
 /* Builds workspace->system for the k vinegar vectors, which lie as in a signature. The target must
- * just have been made. */
+ * just have been made. workspace->oil is loaded from `derived`, unless that is 0. */
 void mqavr_mayo_build_system(mqavr_sign_workspace *workspace, const uint8_t *vinegar,
                              mqavr_flash_address derived);
 

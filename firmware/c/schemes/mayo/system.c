@@ -5,8 +5,9 @@
  * term's share. Column j o + c of A is the sum over i of z^Z[i][j] M[i][c]. M lies where A will. */
 #include <string.h>
 
+#include "kernels/gf.h"
 #include "kernels/gf16_draw.h"
-#include "schemes/mayo/form.h"
+#include "kernels/secrets.h"
 #include "schemes/mayo/signer.h"
 
 #define SUM_BYTES sizeof(mayo_sum)
@@ -35,15 +36,8 @@ static void add_linear_term(mayo_rows *rows, mqavr_sign_workspace *workspace)
     rows->after_chunk = spread_weights;
     mqavr_mayo_add_run(rows, 0, 0, 0, MAYO_V);
     mqavr_mayo_add_words(rows, workspace->system, MAYO_V, MAYO_O);
-    mqavr_mayo_form_add_linear(&workspace->form, rows);
-}
-
-static void finish_row(const mayo_rows *rows)
-{
-    mqavr_sign_workspace *workspace = rows->context;
-
-    if (mayo_row_is_done(rows))
-        mqavr_mayo_form_add_row(&workspace->form, rows);
+    mayo_form_add_linear(rows->form, rows->sums);
+    mqavr_mayo_clear_sums(rows);
 }
 
 /* Without L, the sums P1[r] u_i also give M its term u_i^T P1^T O. */
@@ -57,17 +51,54 @@ static void finish_row_without_l(const mayo_rows *rows)
     mqavr_mayo_oil_scalars(scalars, &workspace->oil, rows->waiting.row);
     for (uint8_t i = 0; i < MAYO_K; i++)
         mqavr_gf16_spread(workspace->system[i * MAYO_O], rows->sums[i], scalars, MAYO_O, SUM_BYTES);
-    mqavr_mayo_form_add_row(&workspace->form, rows);
+    mqavr_mayo_finish_row(rows);
 }
 
-static void make_right_side(mayo_rows *rows, mqavr_sign_workspace *workspace)
+static void add_p1(mayo_rows *rows)
 {
-    mqavr_gf16_draw_open(workspace->oil.public_seed, NULL);
     for (uint8_t row = 0; row < MAYO_V; row++)
         mqavr_mayo_add_run(rows, mayo_p1_index(row, row), row, row, MAYO_V - row);
     mqavr_mayo_flush(rows);
+}
+
+static void write_right_side(mqavr_sign_workspace *workspace)
+{
     memcpy(workspace->system[MAYO_COLUMNS], mqavr_mayo_form_close(&workspace->form),
            GF16_WORD_BYTES);
+}
+
+/* Adds the vinegar's terms of P1 to the form. Nothing else is in the workspace yet, which may leave
+ * room for the table of products. */
+static __attribute__((noinline)) void run_first_pass(mqavr_sign_workspace *workspace,
+                                                     const uint8_t *vinegar,
+                                                     mqavr_flash_address derived)
+{
+    mayo_first_pass *pass = &workspace->first_pass;
+    mayo_rows rows = {.sums = pass->sums + 1,
+                      .codes = pass->codes,
+                      .columns = MAYO_V,
+                      .first_page = gf16_first_page(mqavr_gf16_products),
+                      .drawn_words = MAYO_P2_START - MAYO_SIGN_CACHED_WORDS,
+                      .stored = derived + MAYO_CACHE_OFFSET,
+                      .after_chunk = mqavr_mayo_finish_row,
+                      .form = &pass->form};
+    const size_t offset = offsetof(mqavr_sign_workspace, first_pass.buffers);
+
+    mqavr_flash_take(pass->buffers, MAYO_PUBLIC_SEED_BYTES, &derived);
+    mqavr_declassify(pass->buffers, MAYO_PUBLIC_SEED_BYTES);
+    mqavr_gf16_draw_open(pass->buffers, NULL);
+#if MAYO_SRAM_PRODUCTS
+    uint8_t *products = gf_align(pass->products);
+
+    /* Whole words; the last may run on into the buffers. */
+    mqavr_gf16_load_words(products, (uintptr_t)mqavr_gf16_products,
+                          (GF16_TABLE_BYTES - 1) / GF16_WORD_BYTES + 1, 0);
+    rows.products_in_sram = true;
+    rows.first_page = gf16_first_page(products);
+#endif
+    mayo_use_buffers(&rows, (uint8_t *)workspace + offset, sizeof *workspace - offset);
+    mqavr_mayo_set_vectors(&rows, vinegar, MAYO_K, MAYO_VECTOR_BYTES);
+    add_p1(&rows);
 }
 
 /* The sums are M[.][column]. Writes the k columns of A that they make, and clears them. */
@@ -75,9 +106,12 @@ static void write_columns(const mayo_rows *rows, mqavr_sign_workspace *workspace
 {
     uint8_t *whip = workspace->buffers;
 
-    for (uint8_t j = 0; j < MAYO_K; j++) {
-        mqavr_wipe(whip, MAYO_WHIP_BYTES);
-        mqavr_mayo_whip(whip, rows->sums, 1, j);
+    _Static_assert(sizeof workspace->buffers >= MAYO_K * MAYO_WHIP_BYTES, "no room for k whips");
+    mqavr_wipe(whip, MAYO_K * MAYO_WHIP_BYTES);
+    for (uint8_t i = 0; i < MAYO_K; i++)
+        mqavr_gf16_scatter(whip, rows->sums[i], &mqavr_mayo_exponents[i * MAYO_K], MAYO_K,
+                           MAYO_WHIP_BYTES);
+    for (uint8_t j = 0; j < MAYO_K; j++, whip += MAYO_WHIP_BYTES) {
         mqavr_mayo_reduce(whip);
         memcpy(workspace->system[j * MAYO_O + column], whip, GF16_WORD_BYTES);
     }
@@ -90,11 +124,7 @@ static void build_with_l(mayo_rows *rows, mqavr_sign_workspace *workspace,
     enum { MOST_WORDS = sizeof workspace->buffers / GF16_WORD_BYTES };
     enum { ROW_BYTES = MAYO_O * GF16_WORD_BYTES };
 
-    rows->drawn_words = MAYO_P2_START - MAYO_SIGN_CACHED_WORDS;
-    rows->stored = derived + MAYO_CACHE_OFFSET;
-    rows->after_chunk = finish_row;
-    make_right_side(rows, workspace);
-
+    write_right_side(workspace);
     for (uint8_t column = 0; column < MAYO_O; column++) {
         mqavr_flash_address next = derived + MAYO_L_OFFSET + column * GF16_WORD_BYTES;
 
@@ -117,7 +147,9 @@ static void build_without_l(mayo_rows *rows, mqavr_sign_workspace *workspace,
     mqavr_wipe(SPARE(workspace), SPARE_BYTES);
     mayo_use_buffers(rows, workspace->beside_form, sizeof workspace->beside_form);
     rows->after_chunk = finish_row_without_l;
-    make_right_side(rows, workspace);
+    mqavr_gf16_draw_open(workspace->oil.public_seed, NULL);
+    add_p1(rows);
+    write_right_side(workspace);
 
     mqavr_mayo_open_oil_rows(rows, workspace);
     for (uint8_t row = 0; row < MAYO_V; row++) {
@@ -146,6 +178,14 @@ void mqavr_mayo_build_system(mqavr_sign_workspace *workspace, const uint8_t *vin
     mayo_rows rows;
 
     mqavr_mayo_form_open(&workspace->form, &workspace->hashing.target);
+    if (derived != 0) {
+        const mayo_stream weights = workspace->hashing.target.weights;
+        mqavr_flash_address cursor = derived;
+
+        run_first_pass(workspace, vinegar, derived);
+        mqavr_flash_take((uint8_t *)&workspace->oil, sizeof workspace->oil, &cursor);
+        mqavr_gf16_draw_open(weights.key, weights.iv);
+    }
     mqavr_mayo_open_rows(&rows, workspace);
     mqavr_mayo_set_vectors(&rows, vinegar, MAYO_K, MAYO_VECTOR_BYTES);
     mayo_use_buffers(&rows, SPARE(workspace), SPARE_BYTES);

@@ -15,7 +15,6 @@
 #define MAYO_SLOTS(vectors) (MAYO_GROUPS(vectors) * GF16_VECTORS)
 
 /* Room for the whole AES blocks that hold so many words. */
-#define MAYO_SLACK_BYTES (GF16_WORD_BYTES % 16 ? 30 : 0)
 #define MAYO_CHUNK_BYTES(words) ((words) * GF16_WORD_BYTES + MAYO_SLACK_BYTES)
 
 /* A sum of words times powers of z, before it is reduced to a word. */
@@ -24,10 +23,14 @@
 
 typedef uint8_t mayo_sum[GF16_SUM_BYTES];
 
+typedef struct {
+    uint8_t key[16], iv[16];
+} mayo_stream;
+
 /* What the digest and the salt ask of a signature. */
 typedef struct {
     uint8_t word[GF16_WORD_BYTES];
-    uint8_t key[16], iv[16]; /* of the linear term's stream */
+    mayo_stream weights; /* of the linear term */
 } mayo_target;
 
 typedef struct {
@@ -52,6 +55,21 @@ typedef union {
     };
 } mqavr_verify_workspace;
 
+#elif MAYO_SORTING_VERIFIER
+
+/* Two rows that follow each other, with gaps in them and between them. */
+#define MAYO_BUFFER_WORDS \
+    (MAYO_MAX(2 * (MAYO_N - MAYO_PAIRED_ROWS) - 1, MAYO_N + 2) + 3 * MAYO_GAP_WORDS)
+
+typedef struct {
+    uint8_t lists[MAYO_K][GF16_LIST_BYTES(MAYO_N)];
+    mayo_form form;
+    union {
+        mayo_hashing hashing;
+        uint8_t buffer[MAYO_CHUNK_BYTES(MAYO_BUFFER_WORDS)];
+    };
+} mqavr_verify_workspace;
+
 #else
 
 typedef struct {
@@ -62,9 +80,6 @@ typedef struct {
         mayo_hashing hashing;
         uint8_t buffers[2 * MAYO_CHUNK_BYTES(MAYO_VERIFY_CHUNK_WORDS)];
     };
-#if MAYO_SRAM_PRODUCTS
-    uint8_t products[GF16_TABLE_BYTES + 255]; /* from the first whole page on */
-#endif
 } mqavr_verify_workspace;
 
 #endif
@@ -80,24 +95,41 @@ typedef struct {
     uint8_t columns[MAYO_O][MAYO_VINEGAR_BYTES]; /* of O */
 } mayo_oil;
 
+/* For the pass over P1 that comes first when there is flash data. */
 typedef struct {
-    mayo_oil oil;
+    mayo_form form;
+    mayo_sum sums[1 + MAYO_SLOTS(MAYO_K)];
+    uint8_t codes[MAYO_SLOTS(MAYO_K) * MAYO_V];
+#if MAYO_SRAM_PRODUCTS
+    uint8_t products[GF16_TABLE_BYTES + 255]; /* from the first whole page on */
+#endif
+    uint8_t buffers[2 * MAYO_CHUNK_BYTES(16)]; /* and what is left of the workspace */
+} mayo_first_pass;
+
+typedef struct {
     uint8_t free_values[(MAYO_COLUMNS + 1) / 2];
-    uint8_t codes[MAYO_SIGN_SLOTS * MAYO_V];
-    mayo_sum sums[1 + MAYO_SIGN_SLOTS];
     union {
+        mayo_first_pass first_pass;
         struct {
-            mayo_form form;
-            uint8_t beside_form[2 * MAYO_CHUNK_BYTES(MAYO_SEED_CHUNK_WORDS)];
+            union {
+                struct {
+                    mayo_form form; /* the same as first_pass.form */
+                    uint8_t beside_form[2 * MAYO_CHUNK_BYTES(MAYO_SEED_CHUNK_WORDS)];
+                };
+                /* While the form is not in use. Each half holds a row of P2. */
+                uint8_t buffers[MAYO_MAX(2 * MAYO_CHUNK_BYTES(MAYO_O),
+                                         sizeof(mayo_form) +
+                                             2 * MAYO_CHUNK_BYTES(MAYO_SEED_CHUNK_WORDS))];
+            };
+            mayo_sum sums[1 + MAYO_SIGN_SLOTS];
+            uint8_t codes[MAYO_SIGN_SLOTS * MAYO_V];
+            mayo_oil oil;
+            union {
+                mayo_hashing hashing;
+                /* The system's columns and then its right-hand side; or P3. */
+                mayo_sum system[MAYO_MAX(MAYO_COLUMNS + 1, MAYO_TRIANGLE(MAYO_O))];
+            };
         };
-        /* While the form is not in use. Each half holds a row of P2. */
-        uint8_t buffers[MAYO_MAX(2 * MAYO_CHUNK_BYTES(MAYO_O),
-                                 sizeof(mayo_form) + 2 * MAYO_CHUNK_BYTES(MAYO_SEED_CHUNK_WORDS))];
-    };
-    union {
-        mayo_hashing hashing;
-        /* The system's columns and then its right-hand side; or P3. */
-        mayo_sum system[MAYO_MAX(MAYO_COLUMNS + 1, MAYO_TRIANGLE(MAYO_O))];
     };
 } mqavr_sign_workspace;
 

@@ -1,15 +1,8 @@
-/* Verification: evaluate the equation at the signature, and see whether the target cancels. */
-#include <avr/pgmspace.h>
-
+/* Verification a chunk at a time, for sets whose rows exceed the RAM: evaluate the equation at the
+ * signature, and see whether the target cancels. */
 #include "kernels/gf.h"
 #include "kernels/gf16_draw.h"
-#include "schemes/mayo/form.h"
-
-static void finish_row(const mayo_rows *rows)
-{
-    if (mayo_row_is_done(rows))
-        mqavr_mayo_form_add_row(rows->context, rows);
-}
+#include "schemes/mayo/rows.h"
 
 static void add_public_map(mayo_rows *rows)
 {
@@ -36,22 +29,11 @@ mqavr_status mqavr_scheme_verify(const uint8_t *signature, const mq_message *mes
     mayo_rows rows = {.sums = workspace->sums + 1,
                       .codes = workspace->codes,
                       .columns = MAYO_N,
+                      .first_page = gf16_first_page(mqavr_gf16_products),
                       .drawn_words = MAYO_ALL_DRAWN,
-                      .context = &workspace->form};
+                      .form = &workspace->form};
 
     (void)reader;
-#if MAYO_SRAM_PRODUCTS
-    uint8_t *products = workspace->products + (uint8_t)-(uintptr_t)workspace->products;
-
-    mqavr_gf16_load_words(products, (uintptr_t)mqavr_gf16_products,
-                          GF16_TABLE_BYTES / GF16_WORD_BYTES, 0);
-    memcpy_P(products + GF16_TABLE_BYTES - GF16_WORD_BYTES,
-             mqavr_gf16_products + GF16_TABLE_BYTES - GF16_WORD_BYTES, GF16_WORD_BYTES);
-    rows.products_in_sram = true;
-    rows.first_page = gf16_first_page(products);
-#else
-    rows.first_page = gf16_first_page(mqavr_gf16_products);
-#endif
     mqavr_mayo_set_vectors(&rows, signature, MAYO_K, MAYO_VECTOR_BYTES);
     mqavr_mayo_target(&workspace->hashing, message->digest, message->salt);
     mqavr_mayo_form_open(&workspace->form, &workspace->hashing.target);
@@ -59,13 +41,14 @@ mqavr_status mqavr_scheme_verify(const uint8_t *signature, const mq_message *mes
     mayo_use_buffers(&rows, workspace->buffers, sizeof workspace->buffers);
     mqavr_mayo_add_run(&rows, 0, 0, 0, MAYO_N);
     mqavr_mayo_flush(&rows);
-    mqavr_mayo_form_add_linear(&workspace->form, &rows);
+    mayo_form_add_linear(rows.form, rows.sums);
+    mqavr_mayo_clear_sums(&rows);
 
     mqavr_flash_take(public_seed, sizeof public_seed, &public_key);
     mqavr_gf16_draw_open(public_seed, NULL);
     rows.drawn_words = MAYO_P3_START - MAYO_VERIFY_CACHED_WORDS;
     rows.stored = public_key;
-    rows.after_chunk = finish_row;
+    rows.after_chunk = mqavr_mayo_finish_row;
     add_public_map(&rows);
     return mqavr_mayo_verdict(mqavr_mayo_form_close(&workspace->form));
 }

@@ -30,7 +30,7 @@ static __attribute__((noinline)) void add_run(const evaluation *state, uint16_t 
             if (MAYO_VERIFY_CACHED_WORDS && state->drawn_words - index < length)
                 length = state->drawn_words - index;
             words = mqavr_mayo_draw(buffer, index, length);
-            mqavr_gf16_draw_finish();
+            mqavr_gf16_draw_finish(0);
         } else {
             uint32_t cursor = (uint32_t)(index - state->drawn_words) * GF16_WORD_BYTES;
 
@@ -62,7 +62,7 @@ static void finish_row(const evaluation *state, uint8_t row)
 
         for (uint8_t bit = 0; scalar != 0; bit++, scalar >>= 1)
             if (scalar & 1)
-                mqavr_mayo_whip(workspace->whips[bit], workspace->sums, 1, j);
+                mqavr_mayo_whip(workspace->whips[bit], workspace->sums, j);
     }
 }
 
@@ -79,7 +79,7 @@ mqavr_status mqavr_scheme_verify(const uint8_t *signature, const mq_message *mes
     mqavr_wipe(whip + GF16_WORD_BYTES, sizeof workspace->whips - GF16_WORD_BYTES);
     mqavr_wipe(workspace->sums, sizeof workspace->sums);
     add_run(&state, 0, 0, MAYO_N);
-    mqavr_mayo_whip(whip, workspace->sums, 1, 0);
+    mqavr_mayo_whip(whip, workspace->sums, 0);
 
     uint8_t *public_seed = workspace->sums[0];
     mqavr_flash_take(public_seed, MAYO_PUBLIC_SEED_BYTES, &state.stored);
