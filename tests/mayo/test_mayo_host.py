@@ -4,11 +4,11 @@ import hashlib
 
 import numpy as np
 import pytest
-from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from mqavr.gf import GF16
 from mqavr.kat import flip_first_bit
 from mqavr.keys import keygen
+from mqavr.responses import Drbg
 from mqavr.samples import sample, sample_keys
 from mqavr.schemes.mayo import reference
 from mqavr.sets import SETS
@@ -33,28 +33,6 @@ PUBLISHED = {
         "865c2064fdf589eb5f8923c7d3597d7ecce8f31f6032c42acc4ad996c8aeb13a",
     ),
 }
-
-
-class Drbg:
-    """NIST's generator of known answers: AES-256 CTR-DRBG without a derivation function."""
-
-    def __init__(self, seed):
-        self._state = bytes(48)
-        self._update(seed)
-
-    def _blocks(self, length):
-        counter = (int.from_bytes(self._state[32:]) + 1).to_bytes(16)
-        cipher = Cipher(algorithms.AES(self._state[:32]), modes.CTR(counter))
-        return cipher.encryptor().update(bytes(length))
-
-    def _update(self, data, skipped=0):
-        fresh = self._blocks(skipped + 48)[skipped:]
-        self._state = bytes(a ^ b for a, b in zip(fresh, data, strict=True))
-
-    def read(self, length):
-        output = self._blocks(length)
-        self._update(bytes(48), skipped=-(-length // 16) * 16)
-        return output
 
 
 def response_digest(name, count):

@@ -72,11 +72,16 @@ def sign(p: Parameters, seed: bytes, message: Message, randomizer: bytes) -> byt
 def verify(p: Parameters, public: bytes, message: Message, signature: bytes) -> bool:
     if len(signature) != p.signature_bytes or len(public) != p.public_bytes:
         return False
+    return not any(residue(p, public, message, signature))
+
+
+def residue(p: Parameters, public: bytes, message: Message, signature: bytes) -> bytes:
+    """The equation's two sides added: a word of zeros if the signature is valid."""
     matrix = zeros(p.n, p.n, p.m)
     matrix[: p.v, : p.v], matrix[: p.v, p.v :] = _drawn_matrices(p, public[:PUBLIC_SEED_BYTES])
     matrix[p.v :, p.v :] = _triangular(p, public[PUBLIC_SEED_BYTES:], p.o)
     target, weights = _target(p, _digest(p, message), signature[-p.seed_bytes :])
-    return np.array_equal(_evaluate(p, matrix, weights, vectors_of(p, signature)), target)
+    return GF16.pack(_evaluate(p, matrix, weights, vectors_of(p, signature)) ^ target)
 
 
 def vectors_of(p: Parameters, signature: bytes) -> Elements:
