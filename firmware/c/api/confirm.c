@@ -102,7 +102,9 @@ static NOINLINE bool passes_checks(uint8_t *signature, const mq_message *message
     mqavr_wipe(vinegar, sizeof vinegar);
     mqavr_wipe(workspace, sizeof *workspace);
     mqavr_scrub(MQ_SIGN_STACK_BYTES / 4);
-    if (!is_zero(difference))
+    /* The equations do not cover the salt, in whose place a fault could put any memory. */
+    const uint8_t *salt = signature + MQAVR_SIGNATURE_BYTES - MQAVR_SALT_BYTES;
+    if (!is_zero(difference) || !mqavr_secrets_agree(salt, message->salt, MQAVR_SALT_BYTES))
         return false;
     /* The check's time depends on the signature, as any verification's does. */
     mqavr_declassify(signature, MQAVR_SIGNATURE_BYTES);

@@ -43,12 +43,6 @@ static inline bool mqavr_keys_agree(const mqavr_secret_key *left, const mqavr_se
     return mqavr_secrets_agree(left, right, sizeof *left);
 }
 
-/* As mqavr_sign_twice. Given the flash address of this key's 32-bit check key instead of 0, it
- * verifies the signature, which is much faster than computing it again. */
-mqavr_status mqavr_sign_checked(uint8_t *signature, const mqavr_message *message,
-                                const mqavr_secret_key *key, const mqavr_secret_key *same_key,
-                                mqavr_flash_address check_key, mqavr_sign_workspace *workspace);
-
 #if MQAVR_CAN_PREPARE
 /* mqavr_prepare for a caller that has itself filled `same_key`, `same_nonce` and `check_key`.
  * Without a check key, mqavr_sign_prepared repeats the offline part. */

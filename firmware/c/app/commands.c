@@ -64,7 +64,7 @@ static void finish(reply_status status)
     link_reply(status);
 }
 
-#if MQAVR_CAN_PREPARE
+#if APP_PREPARES
 
 static bool leaves_prepared(const preparation *work, uint8_t command)
 {
@@ -133,7 +133,7 @@ static reply_status dispatch(const request *received)
     case COMMAND_SIGN_PROVISIONED:
         return command_sign(received);
 #endif
-#if MQAVR_CAN_PREPARE
+#if APP_PREPARES
     case COMMAND_PREPARE:
     case COMMAND_PREPARE_PROVISIONED:
         return serve_prepared(received);

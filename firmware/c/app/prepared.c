@@ -12,7 +12,7 @@
 
 bool prepared_is_ready;
 
-#if MQAVR_CAN_PREPARE
+#if APP_PREPARES
 
 #define SECOND (COPIES - 1)
 

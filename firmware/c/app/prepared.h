@@ -2,9 +2,12 @@
 #ifndef APP_PREPARED_H
 #define APP_PREPARED_H
 
-#include "app/link.h"
+#include "app/manage.h"
 
-#if MQAVR_CAN_PREPARE
+/* Beside the largest caches, the hardened build has no room for it. */
+#define APP_PREPARES (MQAVR_CAN_PREPARE && (APP_EXTRAS || !MQAVR_HARDENED))
+
+#if APP_PREPARES
 
 #define COPIES (1 + MQAVR_HARDENED)
 
