@@ -22,8 +22,9 @@ inbox_state inbox;
 reply_payload reply __attribute__((aligned(2)));
 uint16_t reply_length;
 
-/* A request without a payload, which stands in for a silent host's last one. */
-static uint8_t own_bye[] = {1 + HEAD_BYTES + CRC_BYTES, 0, COMMAND_BYE};
+/* A request without a payload, which stands in for a silent host's last one. It has no
+ * initializer: any initialized data would push a table that is filled at start-up to the next page. */
+static uint8_t own_bye[3];
 static uint8_t oldest; /* the inbox frame to serve next */
 static request *open_request;
 static bool in_session;
@@ -141,6 +142,8 @@ request *link_request(void)
         inbox_frame *frame = wait_for_frame();
         if (frame == NULL) {
             in_session = false;
+            own_bye[0] = 1 + HEAD_BYTES + CRC_BYTES;
+            own_bye[2] = COMMAND_BYE;
             open_request = (request *)own_bye;
             break;
         }
