@@ -80,7 +80,7 @@ static void record_return_address(Machine *m)
 static void step_back(Liveness *live, const Access *access)
 {
     const Instruction *in = &access->in;
-    uint8_t elsewhere[PC_BYTES] = {0, 0, 0xFF};
+    uint8_t elsewhere[] = {0, 0, 0xFF};
     bool in_sram = access->address >= SRAM_START + PC_BYTES;
     uint8_t *byte = in_sram ? &live->sram[access->address - SRAM_START] : &elsewhere[2];
     bool read = in->op == OP_PUSH ? *byte : in->op != OP_POP || live->registers >> in->d & 1;

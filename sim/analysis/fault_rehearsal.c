@@ -10,15 +10,6 @@
 /* Steps in which no fault strikes need checkpoints only for runs to rejoin. */
 #define SPARSE_CHECKPOINT_CYCLES 2000000
 
-Rehearsal rehearsal;
-
-void *resized(void *memory, size_t bytes)
-{
-    if (!(memory = realloc(memory, bytes + 1)))
-        abort();
-    return memory;
-}
-
 static void forget(void)
 {
     for (unsigned i = rehearsal.checkpoint_count; i-- > 0;) {
@@ -31,59 +22,6 @@ static void forget(void)
         free(rehearsal.steps[i].output);
     }
     rehearsal.checkpoint_count = rehearsal.step_count = 0;
-}
-
-void break_at_regions(Machine *m, bool on)
-{
-    for (unsigned i = 0; i < rehearsal.region_count; i++)
-        set_breakpoint(m, rehearsal.regions[i], on);
-}
-
-void begin_step(Machine *m, const Step *step)
-{
-    if (step->input_length) {
-        line_send(step->input, step->input_length);
-        request_service(&m->chip);
-    } else {
-        line_discard_input();
-        machine_reset(m, RESET_POWER);
-    }
-}
-
-static void restore_memory(Machine *m, const Nonvolatile *saved)
-{
-    enum { PIECE = 512 };
-    if (!memcmp(m->memory, saved, sizeof *saved))
-        return;
-    for (uint32_t start = 0; start < FLASH_BYTES; start += PIECE) {
-        if (memcmp(m->memory->flash + start, saved->flash + start, PIECE)) {
-            memcpy(m->memory->flash + start, saved->flash + start, PIECE);
-            decode_range(m, start, PIECE);
-        }
-    }
-    *m->memory = *saved;
-}
-
-void restore(Machine *m, unsigned checkpoint)
-{
-    const Checkpoint *saved = rehearsal.checkpoints[checkpoint];
-    const Step *step = &rehearsal.steps[saved->step];
-    const uint8_t *unread;
-
-    m->chip = saved->chip;
-    restore_memory(m, saved->memory);
-    m->stop = STOP_NONE;
-    line_discard_input();
-    line_collect(&unread);
-    if (step->first_checkpoint == checkpoint)
-        begin_step(m, step);
-}
-
-uint64_t stretch_end(unsigned checkpoint)
-{
-    if (checkpoint + 1 < rehearsal.checkpoint_count)
-        return rehearsal.checkpoints[checkpoint + 1]->chip.cycle;
-    return rehearsal.steps[rehearsal.step_count - 1].deadline;
 }
 
 static void collect_output(Step *step)

@@ -49,7 +49,7 @@ typedef struct {
 
 extern Rehearsal rehearsal;
 
-/* fault_rehearsal.c */
+/* fault_replay.c */
 void *resized(void *memory, size_t bytes);
 void begin_step(Machine *m, const Step *step);
 void break_at_regions(Machine *m, bool on);
