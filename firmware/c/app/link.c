@@ -23,7 +23,7 @@ reply_payload reply __attribute__((aligned(2)));
 uint16_t reply_length;
 
 /* A request without a payload, which stands in for a silent host's last one. It has no
- * initializer: any initialized data would push a table that is filled at start-up to the next page. */
+ * initializer, since any such data pushes a table that is filled at start-up to the next page. */
 static uint8_t own_bye[3];
 static uint8_t oldest; /* the inbox frame to serve next */
 static request *open_request;
