@@ -192,7 +192,8 @@ class Link:
             pause = timing.resend * min(2**repeats, 4) + 4 * self._frame_seconds
             for reply in self._replies_until(min(time.monotonic() + pause, deadline), hurry=True):
                 if reply is None or reply.code == Status.BAD_FRAME:
-                    damaged = True
+                    # Before a repeat, it may be what an earlier request's repeats left behind.
+                    damaged = repeats > 0
                     continue
                 if any(reply.sequence == request.sequence for request in unanswered):
                     if reply.code == Status.NO_SESSION:

@@ -4,8 +4,10 @@ import pytest
 
 import mqavr
 from mqavr.chips import CHIPS
+from mqavr.device import KeyToFlash
 from mqavr.device.eeprom_image import COUNTER_ADDRESS
 from mqavr.device.flash_map import FlashMap
+from mqavr.device.images import key_images
 from mqavr.errors import DeviceError, InputError
 from mqavr.plans import BuildOptions, plan_for
 from mqavr.serial_client import Refused, Status
@@ -162,3 +164,25 @@ def test_there_a_key_that_needs_flash_is_provisioned_instead(make_rig):
         rig.device.load_secret(*rig.secret())
     rig.device.provision(*rig.secret())
     assert rig.accepts(rig.device.sign_provisioned(MESSAGE).signature)
+
+
+def test_without_a_flash_writer_seeds_sign_and_a_flashed_check_key_verifies(make_rig):
+    """As on an Arduino Mega, whose bootloader takes the place of the writer."""
+    chip = CHIPS["atmega2560"]
+    rig = make_rig(plan_for(DERIVING, chip, BuildOptions(check_bits=64)))
+    images = key_images(rig.plan, [KeyToFlash("public", *rig.public())], from_file=False)
+    for address, data in {**images.flash, chip.application: b"\xff" * chip.boot}.items():
+        rig.simulator.write_flash(address, data)
+    flash = rig.simulator.read_flash()
+    device = rig.connect_as_user(rig.plan)
+    device.load_secret(*rig.secret())
+    signature = device.sign(MESSAGE, SALT).signature
+    device.load_public(*rig.public())
+    assert device.verify(MESSAGE, signature).valid
+    device.provision(*rig.secret(1))
+    assert device.info().key_state == "ready"
+    for needs_a_writer in (lambda: device.load_public(*rig.public(1)), device.erase):
+        with pytest.raises(DeviceError, match="cannot write its own flash"):
+            needs_a_writer()
+    assert device.info().key_state == "none"
+    assert rig.simulator.read_flash() == flash

@@ -2,6 +2,8 @@
 
 import pytest
 
+from mqavr.chips import CHIPS
+from mqavr.plans import plan_for
 from mqavr.serial_client.link import Timing
 from support.link_rig import MESSAGE, SALT, SEED, SteppedPort
 
@@ -22,8 +24,8 @@ class BridgedPort(SteppedPort):
 
 @pytest.fixture
 def bridged(make_rig):
-    def make(most_baud):
-        rig = make_rig(SEED)
+    def make(most_baud, chip="atxmega128a1"):
+        rig = make_rig(plan_for(SEED, CHIPS[chip]))
         rig.port = BridgedPort(rig.simulator, most_baud)
         rig.connect()
         rig.link._timing = Timing(resend=0.02, silence=0.3)
@@ -45,6 +47,15 @@ def test_the_fastest_rate_that_passes_is_taken(bridged, most_baud):
     assert len(info.rates) > 1
     assert info.line_baud == max(rate for rate in info.rates if rate <= most_baud)
     assert signs(rig)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("chip", ["atxmega384c3", "atmega2560", "avr128da48"])
+def test_each_family_keeps_up_with_its_fastest_rate_and_leaves_it(bridged, chip):
+    rig = bridged(4_000_000, chip)
+    assert signs(rig)
+    assert rig.link.baud == rig.client.build.rates[-1]
+    assert rig.connect().info().line_baud == 115200
 
 
 @pytest.mark.parametrize("at_frame", [0, 4, 10])
