@@ -11,14 +11,14 @@ from mqavr.toolchain import cached
 
 _SQUEEZED = ("-mrelax", "-flto")
 _LEAN = (*_SQUEEZED, "-DAPP_EXTRAS=0")
-_SHORT_CALLS = ("-mcall-prologues", "-mrelax")
+_SHORTENED = ("-mcall-prologues", "-mrelax", "-DGF_FILLS_TABLE=1")
 _FITTINGS = (
     ((), ()),
     (_SQUEEZED, ()),
     (_LEAN, ()),
-    (_LEAN, _SHORT_CALLS),
-    (_LEAN, (*_SHORT_CALLS, "-DMQAVR_SMALL_CODE=1")),
-    (_LEAN, (*_SHORT_CALLS, "-DMQAVR_SMALL_CODE=2")),
+    (_LEAN, _SHORTENED),
+    (_LEAN, (*_SHORTENED, "-DMQAVR_SMALL_CODE=1")),
+    (_LEAN, (*_SHORTENED, "-DMQAVR_SMALL_CODE=2")),
 )
 """Ways to fit the code below the keys, the best first: options for the application, and for the
 library too. `_LEAN` leaves out the self-test and the making of keys; small code is slower."""

@@ -18,6 +18,11 @@ _CACHE_STEP = 256
 def running_plan(asked: Plan | None, client: Client) -> Plan:
     """The plan of the device's firmware. What `asked` states beyond the defaults must be true."""
     port, name, build = client.link.port.name, client.hello.set_name, client.build
+    if name == "loader":
+        raise DeviceError(
+            f"the device on {port} is in its loader, which takes only signed applications; "
+            "send one with: mqavr update"
+        )
     if asked is None:
         try:
             scheme = find_set(name).scheme

@@ -96,6 +96,7 @@ class Status(IntEnum):
     SEED_OF_OTHER_SET = 20
     WEARS_FLASH = 21
     NO_ENTROPY = 22
+    BAD_AES = 23
 
 
 REFLASH = "update its firmware with: mqavr flash"
@@ -131,6 +132,8 @@ _EXPLANATIONS: dict[int, str] = {
     "signatures under both could give the key away; make a new key with: mqavr keygen",
     Status.WEARS_FLASH: "this key needs flash, which on this chip lasts too few writes to take a "
     "key for each session; store it once with: mqavr provision",
+    Status.BAD_AES: "the chip's AES unit failed its check at start-up, so the device neither signs "
+    "nor verifies; see which part with: mqavr selftest",
     Status.NO_ENTROPY: "the chip's oscillators show no jitter, so it makes no key and keeps the "
     "one that it has; look at them with: mqavr selftest, or provision a key from the PC",
 }

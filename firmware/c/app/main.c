@@ -1,5 +1,6 @@
 /* The serial application: signs and verifies on behalf of a host. */
 #include "app/manage.h"
+#include "app/selftest.h"
 #include "hal/eeprom.h"
 #include "hal/stopwatch.h"
 #include "hal/uart.h"
@@ -9,6 +10,7 @@ int main(void)
     board_init();
     eeprom_init();
     stopwatch_init();
+    selftest_at_start();
     /* Finishes whatever wiping a power cut interrupted. */
     session_end();
     scrub_stack();

@@ -73,6 +73,7 @@ enum {
     STATUS_SEED_OF_OTHER_SET,
     STATUS_WEARS_FLASH,
     STATUS_NO_ENTROPY,
+    STATUS_BAD_AES,
     /* Never sent: the open request is for an outer loop to serve. */
     STATUS_DEFERRED = 0xFF,
 };
