@@ -11,10 +11,6 @@
 
 #include "mqavr.h"
 
-void mqavr_message_init(mq_message *message);
-void mqavr_message_update(mq_message *message, const uint8_t *data, size_t length);
-void mqavr_message_digest(mq_message *message, const uint8_t *salt);
-
 #if MQAVR_CAN_SIGN
 /* Writes the whole signature, salt included, or returns false for a singular system. The caller
  * wipes the workspace, the stack and the AES unit, which must be idle. */

@@ -1,7 +1,7 @@
 /* Keccak-f[1600] as FIPS 202 states it, for a little-endian machine. */
 #include <string.h>
 
-#include "core/hash/shake256.h"
+#include "kernels/keccak.h"
 #include "mqavr.h"
 
 #define ROUNDS 24

@@ -1,7 +1,7 @@
 #include <avr/pgmspace.h>
 #include <string.h>
 
-#include "core/hash/sha2.h"
+#include "kernels/sha2_compress.h"
 
 #define ROTATE(x, bits) ((x) >> (bits) | (x) << (8 * SHA2_WORD_BYTES - (bits)))
 
