@@ -17,10 +17,10 @@ from mqavr.schemes import quadratic
 from mqavr.schemes.nist_uov import NistUov
 from mqavr.schemes.nist_uov.reference import PUBLIC_SEED_BYTES
 
-_KEPT_FOR_CODE = 544
-"""The serial application with this scheme needs the key region's first two pages."""
-_MOST_MONOMIALS_ON_A1 = 2646
-"""Devices in use have their keys laid out by this limit, which leaves 72 variables."""
+_KEPT_FOR_CODE = 5 * 1024
+"""What a cache leaves of the flash for keys, so that the application keeps its fastest kernels."""
+_KEPT_FOR_CODE_ON_A1, _MOST_MONOMIALS_ON_A1 = 544, 2646
+"""ATxmega128A1 devices in use have their keys laid out by these limits."""
 _SPARE_RAM = 512
 """Left to the application where the verifier could use it all."""
 _BUCKETS = 31
@@ -41,6 +41,9 @@ class NistUovPlan(ChecksSignatures):
         self._uov = uov = scheme.uov
         self.message_bytes = SHAKE_STATE_BYTES + scheme.salt_bytes + uov.entry_bytes
         self.table_bytes += stream_ram(chip)
+        self._as_on_a1 = self.room == Room.of(DEFAULT_CHIP)
+        kept = _KEPT_FOR_CODE_ON_A1 if self._as_on_a1 else _KEPT_FOR_CODE
+        self._cache_flash = self.room.key_flash - kept
         self._plan_signing()
         self._plan_verifying()
         self._plan_sign_check()
@@ -52,7 +55,7 @@ class NistUovPlan(ChecksSignatures):
         column_bytes = matrices.linear_bytes(uov.v, entry)
         uncached = PUBLIC_SEED_BYTES + uov.v * uov.m
         uncached += matrices.linear_bytes(uov.m, uov.bytes_of(uov.v))
-        room = max(0, min(self.options.cache, self.room.key_flash - _KEPT_FOR_CODE - uncached))
+        room = max(0, min(self.options.cache, self._cache_flash - uncached))
         added_by_column = column_bytes - uov.v  # it needs no oil vector
         self.cached_columns = min(room // added_by_column, uov.m)
         self.secret_flash_bytes = uncached + self.cached_columns * added_by_column
@@ -69,9 +72,9 @@ class NistUovPlan(ChecksSignatures):
         beside = self.ram_beside_workspace + uov.n
         if self.options.check_bits:
             return CheckedMap(uov.n, entry, self, beside)
-        flash = self.room.key_flash - _KEPT_FOR_CODE - PUBLIC_SEED_BYTES
+        flash = self._cache_flash - PUBLIC_SEED_BYTES
         most_monomials = min(uov.p3_bytes + self.options.cache, flash) // entry
-        if self.room == Room.of(DEFAULT_CHIP):
+        if self._as_on_a1:
             most_monomials = min(most_monomials, _MOST_MONOMIALS_ON_A1)
         sizes = range(uov.m, uov.n + 1)
         fitting = (size for size in sizes if quadratic.monomial_count(size) <= most_monomials)

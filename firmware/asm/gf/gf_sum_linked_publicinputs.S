@@ -31,7 +31,9 @@
 #define CODE_OF_X 25
 
 .global __do_clear_bss
-.lcomm strip_bank, 1
+.section .bss.strip_bank, "aw", @nobits
+strip_bank:
+    .skip 1
 
 .macro DOUBLE sum
     lsl \sum

@@ -7,7 +7,8 @@
 #if GF_FILLS_TABLE
 
 /* Where flash is short, the start-up code computes the table below instead of copying 1 KB. It runs
- * through the sections .init0 to .init9 in turn, and has cleared the static data in .init4. */
+ * through the sections .init0 to .init9 in turn, and has cleared the static data in .init4. In
+ * a program with initialized data, the alignment wastes up to 255 bytes of RAM. */
 uint8_t mqavr_gf_exp[1024] PAGE_ALIGNED;
 
 static __attribute__((used, naked, section(".init5"))) void fill_table(void)
