@@ -5,6 +5,7 @@
 
 #include "app/keystore.h"
 #include "app/prepared.h"
+#include "app/selftest.h"
 #include "app/slots.h"
 #include "app/witness.h"
 
@@ -50,6 +51,8 @@ static reply_status begin(const request *received)
         slot_abandon();
     if (MQAVR_HARDENED && !witness_request())
         return STATUS_FAULT;
+    if (!selftest_permits(command))
+        return STATUS_BAD_AES;
     return is_well_formed(received) ? STATUS_OK : STATUS_BAD_REQUEST;
 }
 
