@@ -36,6 +36,12 @@ class Chip:
         return self.application + self.boot
 
     @property
+    def key_end(self) -> int:
+        """Where the flash for keys ends. The Arduino Mega's bootloader never erases the 8 KB
+        below itself, so a key there could be neither replaced nor wiped."""
+        return self.application - (8 * KB if self.name == "atmega2560" else 0)
+
+    @property
     def nominal_flash(self) -> int:
         """As in the chip's name. An XMEGA's boot section comes on top of that."""
         return self.application if self.family == "xmega" else self.flash

@@ -3,6 +3,13 @@
 #ifndef MQAVR_CONFIG_CHIP_H
 #define MQAVR_CONFIG_CHIP_H
 
+/* The Arduino Mega's bootloader never erases the 8 KB below itself, so no key goes there. */
+#ifdef __AVR_ATmega2560__
+#define MQAVR_UNERASED_BYTES 8192L
+#else
+#define MQAVR_UNERASED_BYTES 0
+#endif
+
 #ifndef MQAVR_SRAM_BYTES
 #include <avr/io.h>
 
@@ -23,7 +30,8 @@
 #endif
 
 /* Code gets 24 KB, or half of that where the RAM is too small for the serial application. */
-#define MQAVR_KEY_FLASH_BYTES (MQAVR_APPLICATION_BYTES - (MQAVR_SRAM_BYTES > 2048 ? 24 : 12) * 1024L)
+#define MQAVR_KEY_FLASH_BYTES \
+    (MQAVR_APPLICATION_BYTES - MQAVR_UNERASED_BYTES - (MQAVR_SRAM_BYTES > 2048 ? 24 : 12) * 1024L)
 #endif
 
 #endif

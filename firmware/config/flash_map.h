@@ -5,6 +5,11 @@
 
 #include "mqavr_params.h"
 
+#ifndef MQAVR_UNERASED_BYTES /* the tests, on a PC */
+#define MQAVR_UNERASED_BYTES 0
+#endif
+#define KEY_REGION_END (MQAVR_APPLICATION_BYTES - MQAVR_UNERASED_BYTES)
+
 /* Raised whenever a kernel's key layout changes, so that stored keys are not misread. */
 #define LAYOUT_VERSION 1
 
@@ -39,7 +44,7 @@
 #define KEY_PAGES LARGER_PAGES
 #endif
 
-#define LAST_PAGE_OF(above, pages) (MQAVR_APPLICATION_BYTES / MQAVR_PAGE_BYTES - (above) - 1)
+#define LAST_PAGE_OF(above, pages) (KEY_REGION_END / MQAVR_PAGE_BYTES - (above) - 1)
 #define FIRST_PAGE_OF(above, pages) (LAST_PAGE_OF(above, pages) - ((pages) ? (pages) - 1 : 0))
 #define PAGE_AT(end, ...) end##_PAGE_OF(__VA_ARGS__)
 
@@ -62,6 +67,6 @@
 
 /* Where the code must have ended. */
 #define KEY_REGION_START \
-    (MQAVR_APPLICATION_BYTES - (KEY_PAGES + SIGN_CHECK_PAGES) * MQAVR_PAGE_BYTES)
+    (KEY_REGION_END - (KEY_PAGES + SIGN_CHECK_PAGES) * MQAVR_PAGE_BYTES)
 
 #endif

@@ -32,7 +32,7 @@ class SlotKind(IntEnum):
 
 def lowest_key_address(chip: Chip) -> int:
     """Where the keys of any set may begin. The extra page is for the slots' headers."""
-    return chip.application - Room.of(chip).key_flash - chip.page
+    return chip.key_end - Room.of(chip).key_flash - chip.page
 
 
 def key_region_bytes(plan: Plan) -> tuple[int, int]:
@@ -118,7 +118,7 @@ class FlashMap:
         )
         groups = next(each for each in arrangements if sum(map(pages, each)) <= region_pages)
         slots: dict[SlotKind, Slot] = {}
-        end = plan.chip.application
+        end = plan.chip.key_end
         for group in [*groups, (sign_check,)]:
             start = end - pages(group) * page
             slots |= {kind: Slot(kind, plan.name, sizes[kind], start, end, page) for kind in group}

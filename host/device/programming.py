@@ -52,7 +52,7 @@ def program(
         # The fuse EESAVE, or a bootloader, may keep the EEPROM through the erase.
         eeprom = {0: _BLANK * chip.eeprom}
     if tool.is_arduino_mega_bootloader:
-        flash = _without_gaps(flash, chip.application if erase else 0, chip.page)
+        flash = _without_gaps(flash, chip.key_end if erase else 0, chip.page)
     files = {"flash": flash, "eeprom": eeprom, "probe": _PROBE}
     with _folder_with(files) as folder:
         writes = _writes(tool, erase, bool(eeprom))

@@ -1,8 +1,13 @@
 """The real avrdude programs the simulated chip through a bootloader, and the chip then signs."""
 
+import os
+import pty
+import select
 import stat
 import subprocess
 import tempfile
+import threading
+import tty
 import zlib
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,6 +28,9 @@ from mqavr.simulator import Simulator
 from support.link_rig import MESSAGE, SEED, STORED, holds_part_of
 
 MEGA = BOARDS["arduino-mega"]
+STOCK_BOOTLOADER = Path(
+    "/usr/share/arduino/hardware/arduino/avr/bootloaders/stk500v2/stk500boot_v2_mega2560.hex"
+)
 
 
 def keys_of(name, index=0):
@@ -148,15 +156,11 @@ def test_a_bootloader_that_hides_the_eeprom_loses_no_key(tmp_path):
 
 
 @contextmanager
-def blank_mega(folder, bootloader=None):
-    if bootloader is None:
-        bootloader, source = (
-            folder / "stk500v2.elf",
-            Path(__file__).parent / "bootloader/stk500v2.c",
-        )
-        command = ["avr-gcc", "-mmcu=atmega2560", "-Os", "-std=gnu11", "-fno-jump-tables", "-Wall"]
-        command += ["-Werror", "-Wl,--section-start=.text=0x3E000", "-o", bootloader, source]
-        subprocess.run(command, check=True)
+def blank_mega(folder):
+    bootloader, source = folder / "stk500v2.elf", Path(__file__).parent / "bootloader/stk500v2.c"
+    command = ["avr-gcc", "-mmcu=atmega2560", "-Os", "-std=gnu11", "-fno-jump-tables", "-Wall"]
+    command += ["-Werror", "-Wl,--section-start=.text=0x3E000", "-o", bootloader, source]
+    subprocess.run(command, check=True)
     with Simulator(bootloader, chip=MEGA.chip) as simulator:
         yield simulator
 
@@ -168,7 +172,6 @@ def flash_mega(chip, name, keys=(), **options):
 
 def test_the_mega_is_flashed_through_its_bootloader(tmp_path):
     with blank_mega(tmp_path) as chip:
-        chip.write_flash(0, bytes(MEGA.chip.application))
         lines = flash_mega(chip, SEED, keys_of(SEED)[:1])
         assert "-c wiring" in lines[0]
         assert "brown-out" in lines[1]
@@ -194,6 +197,56 @@ def test_the_megas_bootloader_writes_keys_over_old_ones(tmp_path):
         stored = plan_for(STORED, MEGA.chip).device_secret(secret.key)
         assert not holds_part_of(chip.read_flash(), stored.flash)
         assert chip.read_eeprom() == b"\xff" * MEGA.chip.eeprom
+
+
+@contextmanager
+def port_to_stock_bootloader(chip):
+    """That bootloader gives up after a while, so the chip runs only until each answer is whole."""
+    chip.power_cycle()
+    chip.run(200_000)
+    ours, theirs = pty.openpty()
+    tty.setraw(theirs)
+    done = threading.Event()
+
+    def relay():
+        while not done.is_set():
+            if select.select([ours], [], [], 0.1)[0]:
+                chip.send(os.read(ours, 4096))
+                answer = b""
+                for _ in range(400):
+                    chip.run(60_000)
+                    answer += chip.receive()
+                    if len(answer) >= 6 + int.from_bytes(answer[2:4], "big"):
+                        break
+                os.write(ours, answer)
+
+    thread = threading.Thread(target=relay)
+    thread.start()
+    try:
+        yield os.ttyname(theirs)
+    finally:
+        done.set()
+        thread.join()
+        os.close(ours)
+        os.close(theirs)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not STOCK_BOOTLOADER.exists(), reason="needs Debian's arduino-core-avr")
+def test_the_mega_is_flashed_through_arduinos_own_bootloader():
+    plan, keys = plan_for(STORED, MEGA.chip), keys_of(STORED)
+    with Simulator(STOCK_BOOTLOADER, chip=MEGA.chip) as chip:
+        chip.write_flash(0, bytes(MEGA.chip.application))
+        with port_to_stock_bootloader(chip) as port:
+            flash_board(plan, MEGA, keys, port=port)
+        with port_to_stock_bootloader(chip) as port, pytest.raises(InputError, match="holds a"):
+            flash_board(plan, MEGA, keys[:1], port=port)
+        chip.power_cycle()
+        chip.run(int(1.5 * MEGA.chip.hz))
+        assert chip.cpu().pc < MEGA.chip.application, "it leaves after 1.5 s of silence"
+        with open_device(None, chip.port) as device:
+            device.load_public(keys[1].key, keys[1].key_id)
+            assert device.verify([MESSAGE], device.sign_provisioned([MESSAGE]).signature).valid
 
 
 def test_avrdude_knows_each_boards_part_and_programmer():

@@ -1,7 +1,7 @@
 /* The part of the STK500v2 protocol that avrdude's `wiring` uses, for an ATmega2560. It has the
  * faults of the Arduino Mega's stock bootloader: the n-th page that it gets erases page n, wherever
- * it is written; the EEPROM is read at twice the address; and there is no chip erase. Unlike that
- * one it waits without a time limit. */
+ * it is written; the last 8 KB are never erased; the EEPROM is read at twice the address; and there
+ * is no chip erase. Unlike that one it waits without a time limit. */
 #include <avr/boot.h>
 #include <avr/eeprom.h>
 #include <avr/interrupt.h>
@@ -42,7 +42,8 @@ static void put(uint8_t byte)
 
 static void write_flash(uint16_t length)
 {
-    boot_page_erase_safe(next_to_erase);
+    if (next_to_erase < 0x3C000)
+        boot_page_erase_safe(next_to_erase);
     next_to_erase += SPM_PAGESIZE;
     for (uint16_t i = 0; i < length; i += 2)
         boot_page_fill_safe(address + i, body[11 + i] << 8 | body[10 + i]);
