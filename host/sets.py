@@ -33,6 +33,8 @@ class ParameterSet:
     """Key generation or signing takes so long that the set runs only where it is named."""
     listed: bool = True
     """False for a set that is only known by the pattern of its name."""
+    note: str = ""
+    """What a user of the other sets would expect of this one in vain."""
 
     @property
     def name(self) -> str:
@@ -41,7 +43,8 @@ class ParameterSet:
 
 _CANDIDATE = "NIST level {}; a candidate, not yet a standard"
 _MAYO_CLAIM = "NIST level {}, as its authors claim (Beullens et al. 2026); not yet a standard"
-_ROUND_2 = "below NIST level {} (Furue and Ikematsu 2026)"
+_ONLINE = "no offline/online signing"
+_ROUND_2 = "below NIST level {} (Furue and Ikematsu 2026); never reuse a seed of round 3"
 _INTERSECTION = "claimed 2^{}; the intersection attack costs 2^{} (Beullens 2020)"
 _RAINBOW = "broken: key recovery far below the claimed level (Beullens 2022)"
 _ENTTS = "broken: every attack on Rainbow applies (Beullens 2022)"
@@ -161,7 +164,7 @@ def _listed_sets() -> list[ParameterSet]:
         for name, field, n, m, status, security in _NIST_UOV
     ]
     rows += [
-        ParameterSet(Mayo(name, parameters), _MAYO_CLAIM.format(level), "recommended")
+        ParameterSet(Mayo(name, parameters), _MAYO_CLAIM.format(level), "recommended", note=_ONLINE)
         for name, level, parameters in _MAYO
     ]
     for name, hashing, security in _CZYPEK_HEYSE_THOMAE:

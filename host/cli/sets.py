@@ -30,6 +30,7 @@ def _as_object(row: ParameterSet, plan: Plan) -> dict[str, object]:
         "name": row.name,
         "status": row.status,
         "security": row.security,
+        "note": row.note,
         "sk_bytes": scheme.secret_bytes,
         "pk_bytes": scheme.public_bytes,
         "sig_bytes": scheme.signature_bytes,
@@ -44,7 +45,8 @@ def _as_cells(row: ParameterSet, plan: Plan) -> list[str]:
     scheme = row.scheme
     sizes = (scheme.secret_bytes, scheme.public_bytes, scheme.signature_bytes)
     abilities = " ".join(_abilities(plan)) or "-"
-    return [row.name, row.status, *(f"{size:,}" for size in sizes), abilities, row.security]
+    remarks = "; ".join(filter(None, [row.security, row.note]))
+    return [row.name, row.status, *(f"{size:,}" for size in sizes), abilities, remarks]
 
 
 def _abilities(plan: Plan) -> list[str]:

@@ -28,7 +28,6 @@ class MayoPlan(Plan):
     offers_compact = True
     offers_hardened = True
     offers_cache = True
-    offers_keypair = True
     secret_flash_optional = True
     table_bytes = 0
     scheme: Mayo
