@@ -1,5 +1,5 @@
 /* MAYO: what follows from MAYO_N variables, of which MAYO_O are oil, MAYO_M equations, and MAYO_K
- * vectors to a signature. A word holds one scalar for each equation. docs/schemes.md explains. */
+ * vectors to a signature. A word holds one scalar for each equation. docs/mayo.md explains. */
 #ifndef MQAVR_MAYO_PARAMS_H
 #define MQAVR_MAYO_PARAMS_H
 
