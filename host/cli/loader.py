@@ -71,9 +71,9 @@ def _write_hex(args: Namespace, key: PublicKey, board: Board) -> list[str]:
     write_files(Output(path, text, private=True), force=args.force)
     return [
         f"wrote {path}; it holds the loader's secret, so keep it private",
-        "erase the chip, write this file, and then set:",
+        "erase the chip, write this file, and then:",
         *(f"  {line}" for line in fuses.describe(locked_settings(board.chip))),
-        f"  lock = {LOCK_BYTE:#04x}, last of all",
+        f"  set lock = {LOCK_BYTE:#04x}, last of all",
     ]
 
 

@@ -92,15 +92,15 @@ class SimulatedLoader:
         if self.run():
             raise DeviceError("the loader has started the application instead of waiting")
 
-    def post(self, command: int, payload: bytes = b"") -> None:
-        """Put the next request on the line."""
+    def next_request(self, command: int, payload: bytes = b"") -> bytes:
+        """As it goes on the line."""
         self._sequence = (self._sequence + 1) % 256
         wire = encode(Frame(self._sequence, command, payload))
         self.bytes_on_wire += len(wire)
-        self.chip.send(wire)
+        return wire
 
     def request(self, command: int, payload: bytes = b"", work_seconds: float = 0.0) -> Frame:
-        self.post(command, payload)
+        self.chip.send(self.next_request(command, payload))
         self.run()
         received = self.chip.receive()
         self.bytes_on_wire += len(received)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from mqavr.boards import BOARDS, DEFAULT_BOARD, find_board
+from mqavr.build import FIRMWARE
 from mqavr.chips import CHIPS
 from mqavr.loader.application import read_application
 from mqavr.loader.firmware import build_loader, loader_flash
@@ -329,10 +330,11 @@ def test_each_chip_has_a_loader_within_its_locked_sections(set_name, chip_name):
     listing = subprocess.run(
         ["avr-objdump", "-d", build_loader(set_name, board)], capture_output=True, text=True
     ).stdout
-    routines = re.findall(r"^\w+ <(\S+)>:\n(.*?)\n\n", listing, re.DOTALL | re.MULTILINE)
     assert not re.search(r"\te?i(jmp|call)", listing)
-    # LPM would read the application; this one reads the serial number.
-    assert [name for name, body in routines if "\tlpm" in body] == ["add_tag"]
+    # LPM would read the application, but for the 16 bytes of the serial number.
+    assert listing.count("\tlpm") == 16
+    # Two in each check of a return address, and the one that ends mqavr_confirm.
+    assert len(re.findall(r"\tret\b", listing)) == 5
 
     if board != DEFAULT_BOARD:
         with new_chip(set_name, board) as loader:
@@ -360,3 +362,10 @@ def test_the_figures_add_up():
     assert figures.check_cycles > 60_000 / 16 * 375  # the AES unit's own time
     assert figures.wire_seconds > figures.image_bytes * 10 / DEFAULT_BOARD.baud
     assert figures.install_seconds > 3 * 118 * 0.012  # the flash's own time
+
+
+@pytest.mark.slow
+def test_the_loader_builds_with_make_alone(folder):
+    options = [f"SET={SET}", "COMPACT=1", "VERIFY_ONLY=1", "WERROR=1", f"BUILD={folder}"]
+    subprocess.run(["make", "-s", "-C", FIRMWARE, "loader", *options], check=True)
+    assert (folder / "loader.elf").exists()

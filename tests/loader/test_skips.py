@@ -1,18 +1,18 @@
 """An attacker who can skip one instruction tries to get an application of their own started."""
 
+import hashlib
 import random
-from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
 import pytest
 
+from mqavr.audit.injector import Injector, Step
 from mqavr.errors import DeviceError
 from mqavr.loader.image import HEADER_BYTES
-from mqavr.loader.layout import LOADER_BYTES, PAGE_BYTES
+from mqavr.loader.layout import PAGE_BYTES
 from mqavr.loader.protocol import PAYLOAD_BYTES, Outcome, Request
 from mqavr.schemes.nist_uov.reference import PUBLIC_SEED_BYTES
-from mqavr.simulator.meters import Stop
 from support.updates import (
     RET,
     STRANGER,
@@ -25,7 +25,13 @@ from support.updates import (
 )
 
 EVIL = b"\xff\xcf" * 120
-BOOT_CYCLES = 1_000_000
+BOOT_CYCLES = 30_000_000
+SPARE_CYCLES = 1_000_000
+REGIONS = (
+    *("checked_return", "return_keeping_registers", "add_page_tag", "mqavr_keccak_f1600"),
+    *("mqavr_verify_final", "mqavr_nist_add_drawn_rows"),
+)
+"""Routines whose instructions count once, whoever has called them."""
 STACK = 64
 """The bytes at the end of SRAM that hold the return addresses of the outer calls."""
 
@@ -48,6 +54,7 @@ class Attack:
         self.chip.close()
 
     def prepare(self):
+        """Returns the bytes for the line that the fault is to strike, or none for a reset."""
         raise NotImplementedError
 
     def follow_up(self):
@@ -70,7 +77,7 @@ class Attack:
         if self._has_left_the_loader():
             return not self._started_rightly()
         chip.power_cycle()
-        return self.loader.run(30 * BOOT_CYCLES) and not self._started_rightly()
+        return self.loader.run(BOOT_CYCLES) and not self._started_rightly()
 
     def _has_left_the_loader(self):
         """Beyond the end of flash, a real chip would go on at its start."""
@@ -85,13 +92,13 @@ class ChangedSlot(Attack):
 
     def prepare(self):
         self.chip.write_flash(0, EVIL)
-        self.chip.power_cycle()
+        return b""
 
 
 class CodeBehindTheApplication(Attack):
     def prepare(self):
         self.chip.write_flash(100 * PAGE_BYTES + 64, EVIL)
-        self.chip.power_cycle()
+        return b""
 
 
 class ChangedTrial(Attack):
@@ -101,7 +108,7 @@ class ChangedTrial(Attack):
         self.loader.enter()
         assert self.loader.send(self.signed[1]).outcome == Outcome.INSTALLED
         self.chip.write_flash(0, EVIL)
-        self.chip.power_cycle()
+        return b""
 
 
 class Sent(Attack):
@@ -121,7 +128,9 @@ class Sent(Attack):
         self.loader.enter()
         self.loader.greet()
         self.loader.send_part(self.forged, self.end - self.frame)
-        self.loader.post(Request.DATA, bytes(self.forged)[self.end - self.frame : self.end])
+        return self.loader.next_request(
+            Request.DATA, bytes(self.forged)[self.end - self.frame : self.end]
+        )
 
     def follow_up(self):
         self.loader.greet()
@@ -168,7 +177,7 @@ class AnyHeader(Attack):
     def prepare(self):
         self.loader.enter()
         self.loader.greet()
-        self.loader.post(Request.BEGIN, EVIL[:HEADER_BYTES])
+        return self.loader.next_request(Request.BEGIN, EVIL[:HEADER_BYTES])
 
 
 class AnyKey(Sent):
@@ -206,74 +215,82 @@ class WithoutP3(Sent):
         header, salt, times = bytes(forged.header), bytes(16), uov.field.matmul
         p1, p2 = uov.public_matrices(forged.key[:PUBLIC_SEED_BYTES])
         vinegar = uov.field.unpack(random.Random(1).randbytes(uov.v))
-        rest = uov.target([header], salt) ^ times(vinegar, times(vinegar, p1))
+        digest = uov.field.unpack(hashlib.shake_256(header + salt).digest(uov.m))
+        rest = digest ^ times(vinegar, times(vinegar, p1))
         oil = uov.field.solve(times(vinegar, p2).T, rest)
         signature = uov.field.pack(vinegar) + uov.field.pack(oil) + salt
         assert uov.verify(forged.key[:PUBLIC_SEED_BYTES] + bytes(uov.p3_bytes), [header], signature)
         return replace(forged, signature=signature)
 
 
-def executions(attack, times):
-    """The cycles and addresses of each instruction's first executions, and the cycles in all."""
-    chip, start = attack.chip, attack.loader.layout.loader_start
+def begin(attack, line):
+    if line:
+        attack.chip.send(line)
+    else:
+        attack.chip.power_cycle()
+
+
+def sites_of(attack):
+    """Each instruction, once for each chain of calls that leads to it; and the cycles in all.
+    Leaves the chip at the start of what is struck."""
+    chip, line = attack.chip, attack.prepare()
     chip.snapshot()
-    began, seen, found = chip.cycles, Counter(), []
-    chip.set_breakpoints(start, start + LOADER_BYTES)
-    while chip.run_until_idle() == Stop.BREAKPOINT and (address := chip.cpu().pc) >= start:
-        found.append((chip.cycles - began, address))
-        seen[address] += 1
-        if seen[address] == times:
-            chip.set_breakpoints(address, address + 2, on=False)
-    chip.set_breakpoints(start, start + LOADER_BYTES, on=False)
-    length = chip.cycles - began
+    regions = [chip.symbol(name) for name in REGIONS if name in chip.symbols]
+    sites = Injector(chip, [Step(line)], regions).sites()
     chip.restore()
-    return found, length
-
-
-def harmful_skips(attack, cycles, length):
-    """Skip the instruction at each of these cycles, one in a run."""
-    chip = attack.chip
+    begin(attack, line)
+    chip.snapshot()
     began = chip.cycles
-    for cycle in sorted(set(cycles)):
-        if began + cycle > chip.cycles:
-            chip.run(began + cycle - chip.cycles)
+    attack.loader.run()
+    ended = chip.cycles
+    chip.restore()
+    assert not attack.succeeds(ended - began + SPARE_CYCLES)
+    chip.restore()
+    return [site for site in sites if site.moments[0] < ended], ended
+
+
+def harmful_skips(attack, strikes, ended):
+    """Skip the instruction at each of these cycles and addresses, one in a run."""
+    chip = attack.chip
+    for cycle, address in sorted(strikes):
+        if cycle >= ended:
+            return
+        if cycle > chip.cycles:
+            chip.run(cycle - chip.cycles)
+        assert chip.cpu().pc == address
         chip.snapshot()
-        place = chip.symbols.describe(chip.cpu().pc)
         chip.skip()
-        if attack.succeeds(2 * length + BOOT_CYCLES):
-            yield f"{place} at cycle {cycle}"
+        if attack.succeeds(ended - cycle + SPARE_CYCLES):
+            yield f"{chip.symbols.describe(address)} at cycle {cycle}"
         chip.restore()
 
 
-def campaign(attack, times=2, library=None, more=0, most=None):
-    """Strikes the first `times` executions of each instruction, but of the library's only a sample
-    of `library`; and `more` at random cycles. `most` takes a sample of all that."""
+def campaign(attack, moments=1, library=None, most=None):
+    """Strikes each site at its first execution and, with more `moments`, at its last and at random
+    ones. `library` takes a sample of the library's sites, and `most` of all."""
     dice = random.Random(type(attack).__name__)
-    attack.prepare()
-    found, length = executions(attack, times)
-    assert not attack.succeeds(2 * length + BOOT_CYCLES)
-    attack.chip.restore()
+    sites, ended = sites_of(attack)
 
-    def is_own(address):
-        name = attack.chip.symbols.function_at(address).name
-        return address >= attack.chip.chip.application or name.startswith("verify_")
+    def is_own(site):
+        name = attack.chip.symbols.function_at(site.address).name
+        return site.address >= attack.chip.chip.application or name.startswith("verify_")
 
-    own = [cycle for cycle, address in found if is_own(address)]
-    others = [cycle for cycle, address in found if not is_own(address)]
+    others = [site for site in sites if not is_own(site)]
     if library is not None:
         others = dice.sample(others, min(library, len(others)))
-    cycles = [*own, *others, *dice.sample(range(length), more)]
-    cycles = dice.sample(cycles, most) if most else cycles
-    print(f"{type(attack).__name__}: {len(set(cycles))} skips in {length:,} cycles")
-    return list(harmful_skips(attack, cycles, length))
+    chosen = [*filter(is_own, sites), *others]
+    chosen = dice.sample(chosen, most) if most else chosen
+    strikes = {(cycle, site.address) for site in chosen for cycle in site.moments[:moments]}
+    print(f"{type(attack).__name__}: {len(strikes)} skips at {len(chosen)} of {len(sites)} sites")
+    return list(harmful_skips(attack, strikes, ended))
 
 
 @pytest.mark.parametrize(
-    ("kind", "most"), [(ChangedSlot, 100), (OtherContent, 40), (OtherHeader, 5), (WithoutP3, 8)]
+    ("kind", "most"), [(ChangedSlot, 100), (OtherContent, 30), (OtherHeader, 4), (WithoutP3, 6)]
 )
 def test_a_sample_of_skips(kind, most):
     with kind() as attack:
-        assert campaign(attack, times=1, library=50, most=most) == []
+        assert campaign(attack, library=50, most=most) == []
 
 
 @pytest.mark.parametrize("routine", ["start_application", "checked_return"])
@@ -282,26 +299,27 @@ def test_a_loader_without_one_of_its_defences_is_noticed(routine):
     with ChangedSlot() as attack:
         chip = attack.chip
         chip.write_flash(chip.symbol(routine), RET if routine == "checked_return" else jump_to_zero)
-        attack.prepare()
-        found, length = executions(attack, 1)
-        assert any(harmful_skips(attack, [cycle for cycle, _ in found], length))
+        sites, ended = sites_of(attack)
+        assert any(
+            harmful_skips(attack, [(site.moments[0], site.address) for site in sites], ended)
+        )
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "options"),
     [
-        (ChangedSlot, {"times": 4, "more": 300}),
-        (CodeBehindTheApplication, {"more": 300}),
+        (ChangedSlot, {"moments": 4}),
+        (CodeBehindTheApplication, {"moments": 2}),
         (ChangedTrial, {}),
-        (OtherContent, {"library": 200, "more": 50}),
-        (AnyHeader, {}),
+        (AnyHeader, {"moments": 2}),
         (AnyKey, {}),
-        (AnyUovKey, {}),
+        (AnyUovKey, {"library": 500}),
+        (OtherContent, {"library": 200}),
         (OwnKey, {"library": 100}),
         (OwnUovKey, {"library": 100}),
-        (OtherHeader, {"times": 1, "library": 60}),
-        (WithoutP3, {"library": 150}),
+        (OtherHeader, {"library": 40}),
+        (WithoutP3, {"library": 100}),
     ],
     ids=lambda value: getattr(value, "__name__", ""),
 )

@@ -3,9 +3,7 @@
 #include <avr/io.h>
 #include <stddef.h>
 
-#define PASTE(left, right) left##right
-#define USART_NAMED(suffix) PASTE(USART, suffix)
-#define USART USART_NAMED(BOARD_USART)
+#include "hal/xmega/usart.h"
 
 #define HEAD_BYTES 2
 #define CRC_BYTES 4
@@ -13,7 +11,7 @@
 #define CRC_RESIDUE 0xDEBB20E3UL
 
 /* A tick takes 4 ms, which is half the watchdog's shortest period. */
-#define TICK_COUNTS (32000000 / 1024 / 250)
+#define TICK_COUNTS (CPU_HZ / 1024 / 250)
 #define SILENT_TICKS (30 * 250)
 
 bool sleep_until_event(void);
@@ -35,7 +33,7 @@ uint32_t crc_add(uint32_t crc, uint8_t byte)
 
 void line_open(void)
 {
-    /* The DFLLs tune the clock for the USART. On the A1 neither works unless both run. */
+    /* The DFLLs tune the clock for the SERIAL. On the A1 neither works unless both run. */
     OSC.CTRL = OSC_RC2MEN_bm | OSC_RC32MEN_bm | OSC_RC32KEN_bm;
     while (!(OSC.STATUS & OSC_RC32KRDY_bm)) {
     }
@@ -44,12 +42,8 @@ void line_open(void)
 #endif
     DFLLRC32M.CTRL = DFLL_ENABLE_bm;
 
-    BOARD_SERIAL_PORT.OUTSET = 1 << BOARD_TX_PIN;
-    BOARD_SERIAL_PORT.DIRSET = 1 << BOARD_TX_PIN;
-    USART.BAUDCTRLB = BOARD_BAUDCTRLB;
-    USART.BAUDCTRLA = BOARD_BAUDCTRLA;
-    USART.CTRLC = USART_CHSIZE_8BIT_gc;
-    USART.CTRLB = USART_RXEN_bm | USART_TXEN_bm;
+    usart_set_rate(USART_RATE(BOARD_BAUD));
+    usart_enable();
 
     TCC0.PER = TICK_COUNTS - 1;
     TCC0.INTCTRLA = TC_OVFINTLVL_LO_gc;
@@ -63,8 +57,8 @@ static int16_t get(void)
 {
     do {
         __asm__ volatile("wdr");
-        if (USART.STATUS & USART_RXCIF_bm)
-            return USART.DATA;
+        if (SERIAL.STATUS & USART_RXCIF_bm)
+            return SERIAL.DATA;
         silent_ticks += sleep_until_event();
     } while (silent_ticks < SILENT_TICKS);
     silent_ticks = 0;
@@ -105,10 +99,10 @@ line_event line_receive(frame *received)
 
 static void put(uint8_t byte)
 {
-    while (!(USART.STATUS & USART_DREIF_bm))
+    while (!(SERIAL.STATUS & USART_DREIF_bm))
         __asm__ volatile("wdr");
-    USART.DATA = byte;
-    USART.STATUS = USART_TXCIF_bm;
+    SERIAL.DATA = byte;
+    usart_clear_done();
 }
 
 void line_send(frame *reply)
@@ -123,8 +117,8 @@ void line_send(frame *reply)
         bytes[end++] = ~crc;
 
     /* What has come during the work is the start of a repeat, with the rest lost. */
-    while (USART.STATUS & USART_RXCIF_bm)
-        (void)USART.DATA;
+    while (SERIAL.STATUS & USART_RXCIF_bm)
+        (void)SERIAL.DATA;
     put(0);
     for (uint8_t start = 0; start <= end; start++) {
         uint8_t stop = start;
@@ -140,6 +134,6 @@ void line_send(frame *reply)
 
 void line_drain(void)
 {
-    while (!(USART.STATUS & USART_TXCIF_bm))
+    while (!USART_IS_DONE)
         __asm__ volatile("wdr");
 }

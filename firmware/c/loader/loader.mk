@@ -1,6 +1,6 @@
 # The loader for signed updates (docs/updates.md), as $(BUILD)/loader.elf:
 #
-#     make loader SET=uov-ip CHIP=atxmega128a1 COMPACT=1 VERIFY_ONLY=1 APP_FLAGS='-DBOARD_...'
+#     make loader SET=uov-ip CHIP=atxmega128a1 COMPACT=1 VERIFY_ONLY=1 BOARD=a1-xplained
 #
 # It trusts no key until `mqavr loader` has filled in loader_identity.
 
@@ -13,7 +13,7 @@ LOADER_OWN := $(addprefix c/loader/,start.S flash.S tags.S bytes.c main.c state.
 LOADER_CFLAGS = $(filter-out -mcall-prologues -mrelax,$(ALL_CFLAGS)) -fno-jump-tables \
     -fno-tree-loop-distribute-patterns \
     -include c/loader/prelude.h -Dmemcpy_P=memcpy_from_table -DLOADER_CHIP='"$(CHIP)"' \
-    -DLOADER_KEY_IN_FLASH=$(if $(filter nist_uov,$(SCHEME)),0,1) $(APP_FLAGS)
+    -DLOADER_KEY_IN_FLASH=$(if $(filter nist_uov,$(SCHEME)),0,1) $(HAL_CFLAGS) $(APP_FLAGS)
 
 loader_object = $(BUILD)/loader/$(2)$(subst /,_,$(basename $(1))).o
 define compile_for_loader
