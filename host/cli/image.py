@@ -35,8 +35,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--next-key", metavar="KEY.pk", help="the only key to accept once this image is confirmed"
     )
-    options.add_token(parser)
-    parser.set_defaults(target=None)
+    parser.add_argument("--target", metavar="PORT", help="sign with the key that this token keeps")
+    parser.add_argument("--baud", type=options.positive, help="the token's rate")
+    parser.add_argument("--trace", action="store_true", help="log each frame, without secrets")
     passphrases.add_passphrase_file(parser)
 
 

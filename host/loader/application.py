@@ -22,7 +22,8 @@ Pieces = dict[int, bytes]
 _MOST_FILE_BYTES = 64 << 20
 _NOT_FLASH = 0x800000
 """avr-gcc's addresses for SRAM, EEPROM, fuses, lock bits and signatures begin here."""
-_EEPROM = 0x810000
+_LEFT_OUT = {0x81: "EEPROM data", 0x82: "fuses", 0x83: "lock bits", 0x85: "a user signature row"}
+"""By the top byte of their addresses."""
 _SIGNATURE = 0x840000
 _ARCHITECTURE_MASK = 0x7F
 _AS_IT_IS = "give the ELF, Intel HEX or binary file that the toolchain wrote"
@@ -42,10 +43,7 @@ def read_application(path: StrPath, layout: Layout) -> tuple[bytes, list[str]]:
         code = _flatten({at: run for at, run in pieces.items() if at < _NOT_FLASH}, layout)
     except InputError as error:
         raise InputError(f"{name} {error}") from None
-    others = [address for address in pieces if _EEPROM <= address < _SIGNATURE]
-    kinds = sorted(
-        {"EEPROM data" if at >> 16 == _EEPROM >> 16 else "fuses or lock bits" for at in others}
-    )
+    kinds = dict.fromkeys(_LEFT_OUT[at >> 16] for at in pieces if at >> 16 in _LEFT_OUT)
     return code, [f"{name} also holds {kind}, which an update does not carry" for kind in kinds]
 
 

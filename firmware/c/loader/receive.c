@@ -1,5 +1,5 @@
-/* The header is verified first, and holds the hash of the application. So no byte of an image is
- * written until its signer is known, and the application is checked where it then lies.
+/* The header is verified first, and holds the hash of the application. So no byte of that is
+ * written until the signer is known, and it is checked where it then lies.
  *
  * Against faults, every check runs twice, and a passed one leaves data instead of a flag. */
 #include "loader/receive.h"
