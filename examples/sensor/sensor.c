@@ -3,17 +3,18 @@
  * It counts the closings of a contact between PD0 and ground. To each 16-byte challenge on USARTC0
  * it answers with a report and the report's signature. The challenge keeps an old report from
  * being passed off as new. Counting goes on during signing, in a 1 kHz interrupt. */
+#include <avr/eeprom.h>
 #include <avr/interrupt.h>
 #include <avr/io.h>
+#include <avr/sleep.h>
 #include <string.h>
 #include <util/atomic.h>
 
 #include "mqavr.h"
+#include "secret_key.h"
 
 #define CPU_HZ 32000000UL
 #define CHALLENGE_TIMEOUT_MS 100
-
-void load_secret_key(mqavr_secret_key *key);
 
 typedef struct {
     uint32_t milliseconds;
@@ -99,13 +100,59 @@ static void send(const void *data, size_t length)
     }
 }
 
-/* The chip has no random source, and needs none: the salt may be predictable. */
-static bool salt_from_clock(void *context, uint8_t *salt, uint8_t length)
-{
-    const reading *measured = context;
+/* A salt may be predictable, but should never repeat. These two numbers together do not, as long
+ * as the EEPROM is not erased. */
+typedef struct {
+    uint32_t start;
+    uint32_t signature;
+} salt_counts;
 
+/* The request stands for as long as the EEPROM is ready. */
+ISR(NVM_EE_vect)
+{
+    NVM.INTCTRL = 0;
+}
+
+/* The ATxmega128A1 can crash unless it sleeps through an EEPROM write, which avr-libc does not do.
+ * No other interrupt may be on. */
+static void write_eeprom(uint8_t address, uint32_t value)
+{
+    NVM.CMD = NVM_CMD_LOAD_EEPROM_BUFFER_gc;
+    NVM.ADDR1 = NVM.ADDR2 = 0;
+    for (uint8_t i = 0; i < sizeof value; i++, value >>= 8) {
+        NVM.ADDR0 = address + i;
+        NVM.DATA0 = (uint8_t)value;
+    }
+    NVM.CMD = NVM_CMD_ERASE_WRITE_EEPROM_PAGE_gc;
+    PMIC.CTRL = PMIC_HILVLEN_bm;
+    sleep_enable();
+    _PROTECTED_WRITE(NVM.CTRLA, NVM_CMDEX_bm);
+    NVM.INTCTRL = NVM_EELVL_HI_gc;
+    sei();
+    sleep_cpu();
+    cli();
+    NVM.CMD = NVM_CMD_NO_OPERATION_gc;
+}
+
+/* Counts this start in EEPROM. The count is inverted, so that a blank EEPROM holds 0. It goes over
+ * the older of two copies, so a power cut now cannot bring back one that was used. */
+static uint32_t count_start(void)
+{
+    uint32_t first = ~eeprom_read_dword((const uint32_t *)0);
+    uint32_t second = ~eeprom_read_dword((const uint32_t *)EEPROM_PAGE_SIZE);
+    uint32_t start = (first > second ? first : second) + 1;
+
+    write_eeprom(second < first ? EEPROM_PAGE_SIZE : 0, ~start);
+    return start;
+}
+
+static bool next_salt(void *context, uint8_t *salt, uint8_t length)
+{
+    salt_counts *counts = context;
+
+    counts->signature++;
     memset(salt, 0, length);
-    memcpy(salt, &measured->milliseconds, sizeof measured->milliseconds);
+    memcpy(salt, counts, sizeof *counts);
     return true;
 }
 
@@ -116,6 +163,7 @@ int main(void)
     mqavr_secret_key key;
     mqavr_message message;
     report answer;
+    salt_counts counts = {.start = count_start()};
 
     start_hardware();
     for (;;) {
@@ -125,8 +173,8 @@ int main(void)
         mqavr_init(&message);
         mqavr_update(&message, (const uint8_t *)&answer, sizeof answer);
         load_secret_key(&key);
-        mqavr_status status = mqavr_sign_final(signature, &message, &key, salt_from_clock,
-                                               &answer.measured, &workspace);
+        mqavr_status status =
+            mqavr_sign_final(signature, &message, &key, next_salt, &counts, &workspace);
         mqavr_wipe(&key, sizeof key);
 
         if (status == MQAVR_OK) {

@@ -2,9 +2,7 @@
 # kernels that multiply with a stream serve both back ends.
 ifeq ($(AES_UNIT),1)
 AES_BLOCKS := $(addprefix asm/aes_unit/,aes_cbc_mac.S aes_davies_meyer.S aes_wipe.S)
-AES_STREAM := c/core/aes_stream.c asm/aes_unit/aes_stream_stop.S
-AES_OFB_START := asm/aes_unit/aes_ofb_start.S
-AES_CTR_START := asm/aes_unit/aes_ctr_start.S
+AES_STREAM := c/core/aes_stream.c $(addprefix asm/aes_unit/aes_,ofb_start.S ctr_start.S stream_stop.S)
 else
 AES_SOFT := $(addprefix asm/aes_soft/aes_soft_,tables.S rounds.S next_key.S)
 AES_SOFT_STREAM := $(AES_SOFT) $(addprefix asm/aes_soft/aes_soft_,open.S block.S ctr_block.S ctr_read.S)
@@ -16,6 +14,6 @@ endif
 AES_BLOCKS += asm/aes_soft/aes_soft_wipe.S
 endif
 
-AES_OFB := $(AES_STREAM) $(AES_OFB_START) asm/aes_unit/aes_ofb_read.S asm/aes_unit/aes_ofb_madd.S
-AES_CTR := $(AES_STREAM) $(AES_CTR_START) asm/aes_unit/aes_ctr_madd.S
+AES_OFB := $(AES_STREAM) asm/aes_unit/aes_ofb_read.S asm/aes_unit/aes_ofb_madd.S
+AES_CTR := $(AES_STREAM) asm/aes_unit/aes_ctr_madd.S
 AES_CTR_PAIR := asm/aes_unit/aes_ctr_madd_pair.S

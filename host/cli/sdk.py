@@ -1,5 +1,6 @@
 """Write the C library of one set, as source, for make, CMake or Arduino."""
 
+import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -43,6 +44,8 @@ def run(args: Namespace) -> int:
     if args.chip and args.mcu:
         raise InputError("--mcu is the older name of --chip; give one of them")
     plans = _plans(args, chosen.scheme)
+    if refusal := plans[0].verify_refusal:
+        raise InputError(_for_a_library(refusal))
     if args.format != "arduino":
         paths = write_sdk(plans[0], args.out, args.boot_section, args.format == "cmake", args.force)
     elif args.boot_section:
@@ -54,7 +57,7 @@ def run(args: Namespace) -> int:
         note(f"warning: {chosen.name} is for research: {chosen.security}")
     for plan in plans:
         if plan.sign_refusal and not args.verify_only:
-            note(f"this library only verifies: {plan.sign_refusal}")
+            note(f"this library only verifies: {_for_a_library(plan.sign_refusal)}")
         if needed := _export_options(plan):
             note(f"for the {plan.chip.title}, give `mqavr export --c` also: {needed}")
     if args.format == "arduino":
@@ -74,6 +77,11 @@ def _plans(args: Namespace, scheme: Scheme) -> list[Plan]:
     if args.format == "arduino" and not args.chip:
         return arduino_plans(scheme, options.build_options(args))
     return [options.chosen_plan(args, scheme)]
+
+
+def _for_a_library(refusal: str) -> str:
+    """Running on the host is no way out here."""
+    return re.sub(r"--target host; or |; (or|use) --target host$", "", refusal)
 
 
 def _export_options(plan: Plan) -> str:

@@ -4,6 +4,7 @@ These compile every file of a library for whichever board is chosen, and take no
 So one folder holds the sources for several chips, and the preprocessor picks among them."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -26,20 +27,15 @@ _SOURCES = "src/mqavr"
 
 
 def arduino_plans(scheme: Scheme, options: BuildOptions) -> list[Plan]:
-    """One for each ATmega that the set fits. If it fits none, the refusal is the largest's."""
-    plans = []
-    chips = (chip for chip in CHIPS.values() if chip.family == "mega")
-    for chip in sorted(chips, key=lambda chip: chip.flash):
-        try:
-            plan = plan_for(scheme, chip, options)
-            refusal = plan.verify_refusal
-        except InputError as error:
-            refusal = str(error)
-        if not refusal:
-            plans.append(plan)
-    if not plans:
-        raise InputError(str(refusal))
-    return plans
+    """One for each ATmega that the set fits, or else the largest's, with its refusal."""
+    *smaller, largest = sorted(
+        (chip for chip in CHIPS.values() if chip.family == "mega"), key=lambda chip: chip.flash
+    )
+    plans = [plan_for(scheme, largest, options)]
+    for chip in reversed(smaller):
+        with suppress(InputError):  # an option that this chip lacks
+            plans.insert(0, plan_for(scheme, chip, options))
+    return [plan for plan in plans if not plan.verify_refusal] or plans[-1:]
 
 
 def write_arduino_library(plans: Sequence[Plan], folder: Path, force: bool = False) -> list[Path]:

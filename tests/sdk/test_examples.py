@@ -1,51 +1,47 @@
 """The examples, built by their own Makefiles and run in the simulator."""
 
-import os
 import re
 import shutil
-import subprocess
 import sys
-from pathlib import Path
 
+from mqavr.sets import SETS
 from mqavr.simulator import Simulator
 from support.command_line import served_simulator, succeed
+from support.sdk import ROOT, make, tool
 
-ROOT = Path(__file__).resolve().parents[2]
 
-
-def make(folder, *arguments):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    command = ["make", "-C", folder, "CPPFLAGS=-Werror", f"PYTHON={sys.executable}", *arguments]
-    result = subprocess.run(command, env={**os.environ, "PATH": path}, capture_output=True)
-    assert result.returncode == 0, result.stderr.decode()
+def built_sensor(folder, *settings):
+    shutil.copytree(ROOT / "examples" / "sensor", folder, dirs_exist_ok=True)
+    return make(folder, "CPPFLAGS=-Werror", *settings)
 
 
 def test_the_sensor_signs_its_readings(tmp_path):
-    folder = shutil.copytree(ROOT / "examples" / "sensor", tmp_path / "sensor")
-    make(folder)
-    succeed("keygen", "uov-ip", "--out", folder / "other")
-    with served_simulator("--elf", folder / "firmware.elf") as port:
+    elf = built_sensor(tmp_path)
+    succeed("keygen", "uov-ip", "--out", tmp_path / "other")
+    with served_simulator("--elf", elf) as port:
         genuine, other = (
-            subprocess.run(
-                [sys.executable, "read_sensor.py", key, port],
-                cwd=folder,
-                capture_output=True,
-                text=True,
-            )
+            tool(sys.executable, "read_sensor.py", key, port, cwd=tmp_path)
             for key in ("sensor.pk", "other.pk")
         )
     assert re.fullmatch(r"\d+ pulses in [\d.]+ s\n", genuine.stdout), genuine.stderr
     assert "not authentic" in other.stderr
 
 
-def test_the_manuals_c_example_compiles_and_runs(tmp_path):
-    (source,) = re.findall(r"```c\n(.*?)```", (ROOT / "docs" / "c-api.md").read_text(), re.DOTALL)
-    (tmp_path / "main.c").write_text(source)
-    succeed("keygen", "uov-ip", "--out", tmp_path / "k")
-    succeed("sdk", "uov-ip", "--out", tmp_path)
-    for kind in ("sk", "pk"):
-        succeed("export", tmp_path / f"k.{kind}", "--c", "-o", tmp_path / f"{kind}.c")
-    make(tmp_path)
-    with Simulator(tmp_path / "firmware.elf") as chip:
-        chip.run_until("_exit")
-        assert chip.cpu().registers[24:26] == b"\0\0"
+def test_the_sensor_repeats_no_salt_after_a_reset_or_a_power_cut(tmp_path):
+    scheme, salts = SETS["uov-21-28-seed"].scheme, []
+    with Simulator(built_sensor(tmp_path, f"SET={scheme.name}")) as chip:
+        for start in range(12):
+            if start % 3 == 2:
+                chip.power_cycle()
+                chip.cut_power_at(1, seed=start)
+                chip.run(1_000_000)
+                assert not chip.powered
+            chip.power_cycle()
+            chip.run(1_000_000)
+            for _ in range(2):
+                chip.send(bytes(16))
+                chip.run(2_000_000)
+                answer = chip.receive()
+                assert len(answer) == 24 + scheme.signature_bytes
+                salts.append(answer[-scheme.salt_bytes :])
+    assert len(set(salts)) == len(salts)

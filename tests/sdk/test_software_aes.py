@@ -12,7 +12,7 @@ from mqavr.simulator import Simulator
 from mqavr.simulator.calls import Caller, Far
 
 STATE_BYTES = 198
-SIMULATED = ["atxmega128a1", "atxmega32a4u"]
+SIMULATED = ["atmega2560", "atmega328p", "avr128da48"]
 every_core = pytest.mark.parametrize("chip", SIMULATED)
 
 

@@ -17,6 +17,8 @@
 #error "this board has too little memory to sign with this set; use an Arduino Mega"
 #endif
 
+const uint8_t CHALLENGE_CHARACTERS = 40;
+
 // How often the board has started, inverted so that a blank EEPROM holds 0. Each count goes over
 // the older of two copies, so a power cut while it is written cannot bring back one that was used.
 uint32_t *const STARTS = (uint32_t *)8;
@@ -38,12 +40,6 @@ bool nextSalt(void *, uint8_t *salt, uint8_t length) {
   return true;
 }
 
-// Prints text, and adds it to what is signed.
-void report(const char *text) {
-  Serial.print(text);
-  mqavr_update(&message, (const uint8_t *)text, strlen(text));
-}
-
 void setup() {
   uint32_t first = ~eeprom_read_dword(STARTS), second = ~eeprom_read_dword(STARTS + 1);
 
@@ -54,24 +50,20 @@ void setup() {
 }
 
 void loop() {
-  char text[41];
+  char text[CHALLENGE_CHARACTERS + sizeof " A0=1023\n"];
   size_t length = 0;
 
   // Letters and digits alone, so that no challenge can look like a reading.
   for (int character; (character = Serial.read()) != '\n' && character != '\r';) {
-    if (character > 0 && isAlphaNumeric(character) && length < sizeof text - 1) {
+    if (character > 0 && isAlphaNumeric(character) && length < CHALLENGE_CHARACTERS) {
       text[length++] = character;
     }
   }
   if (length == 0) return;
-  text[length] = '\0';
+  length += sprintf_P(text + length, PSTR(" A0=%d\n"), analogRead(A0));
 
   mqavr_init(&message);
-  report(text);
-  report(" A0=");
-  report(itoa(analogRead(A0), text, 10));
-  report("\n");
-
+  mqavr_update(&message, (const uint8_t *)text, length);
   mqavr_secret_key key;
   load_secret_key(&key);
   mqavr_status status = mqavr_sign_final(signature, &message, &key, nextSalt, nullptr, &workspace);
@@ -80,6 +72,7 @@ void loop() {
     Serial.println(F("failed"));
     return;
   }
+  Serial.print(text);
   for (uint8_t byte : signature) {
     Serial.print(byte >> 4, HEX);
     Serial.print(byte & 15, HEX);

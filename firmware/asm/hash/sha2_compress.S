@@ -8,8 +8,8 @@
  * Stack:   @STACK@
  * Cycles:  @CYCLES@
  */
-#include "core/hash/sha2.h"
 #include "kernel.inc"
+#include "kernels/sha2_compress.h"
 
 #define WORD SHA2_WORD_BYTES
 #include "hash/sha2_words.inc"

@@ -7,31 +7,56 @@
 
 #define MQ_LARGER(a, b) ((a) > (b) ? (a) : (b))
 
-/* Keccak needs a second state, which some sets have room for in their scratch pages. */
+/* Keccak needs a second state. A set that has room for it in its scratch pages puts a copy of the
+ * hash on the stack instead, when it ends a message. */
 #if MQAVR_PORTABLE
-#define MQAVR_SHAKE256_STACK_BYTES 330
+#define MQAVR_SHAKE256_STACK_BYTES 160
 #elif defined KECCAK_IN_SCRATCH
 #define MQAVR_SHAKE256_STACK_BYTES 50
 #else
 #define MQAVR_SHAKE256_STACK_BYTES 290
 #endif
-
-/* The compression keeps eight words. */
-#define MQAVR_SHA2_STACK_BYTES (60 + (8 + 16 * MQAVR_PORTABLE) * SHA2_WORD_BYTES)
-
-/* A single block of software AES keeps the caller's registers and two round keys. */
-#define MQ_AES_STACK_BYTES (MQAVR_AES_UNIT ? 30 * MQAVR_PORTABLE : 70)
-
-#if defined MQ_HASH_DAVIES_MEYER
-#define MQAVR_MESSAGE_STACK_BYTES (40 + MQ_AES_STACK_BYTES)
-#elif defined SHA2_BITS
-#define MQAVR_MESSAGE_STACK_BYTES (30 + SHA2_DIGEST_BYTES + MQAVR_SHA2_STACK_BYTES)
+#ifdef KECCAK_IN_SCRATCH
+#define MQ_HASH_COPY_BYTES sizeof(shake256)
 #else
-#define MQAVR_MESSAGE_STACK_BYTES (30 + MQAVR_SHAKE256_STACK_BYTES)
+#define MQ_HASH_COPY_BYTES 0
 #endif
 
-#define MQAVR_VERIFY_STACK_BYTES (MQAVR_MESSAGE_STACK_BYTES + 100)
-#define MQAVR_SIGN_STACK_BYTES (MQ_SIGN_STACK_BYTES + 100)
+/* The compression keeps eight words. */
+#define MQAVR_SHA2_STACK_BYTES (50 + (8 + 16 * MQAVR_PORTABLE) * SHA2_WORD_BYTES)
+
+/* A single block of software AES keeps the caller's registers and two round keys. */
+#define MQ_AES_STACK_BYTES ((MQAVR_AES_UNIT ? 0 : 64) + 40 * MQAVR_PORTABLE)
+
+#if defined MQ_HASH_DAVIES_MEYER
+#define MQAVR_MESSAGE_STACK_BYTES (72 + MQ_AES_STACK_BYTES)
+#elif defined SHA2_BITS
+#define MQAVR_MESSAGE_STACK_BYTES (20 + 2 * SHA2_DIGEST_BYTES + MQAVR_SHA2_STACK_BYTES)
+#else
+#define MQAVR_MESSAGE_STACK_BYTES (20 + MQ_HASH_COPY_BYTES + MQAVR_SHAKE256_STACK_BYTES)
+#endif
+
+/* MAYO's compact verifier draws its coefficients onto the stack. The others are deepest in a hash,
+ * or in the fingerprint of a streamed key. */
+#if MAYO_COMPACT_VERIFIER
+#define MQAVR_VERIFY_STACK_BYTES (560 + 60 * MQAVR_PORTABLE + 30 * MQAVR_HARDENED)
+#else
+#define MQAVR_VERIFY_STACK_BYTES                                                 \
+    (MQ_LARGER(MQAVR_MESSAGE_STACK_BYTES, 100 + MQ_AES_STACK_BYTES) + 100 +      \
+     30 * MQAVR_HARDENED + 2 * MQ_DIGEST_BYTES * MQAVR_SIGNATURE_STREAMED)
+#endif
+
+/* The hardened build signs or checks a second time, from further down, and holds a vinegar. */
+#if !MQAVR_HARDENED
+#define MQ_CONFIRM_STACK_BYTES 0
+#elif defined MQ_VINEGAR_BYTES
+#define MQ_CONFIRM_STACK_BYTES (80 + MQ_VINEGAR_BYTES)
+#else
+#define MQ_CONFIRM_STACK_BYTES 80
+#endif
+#define MQAVR_SIGN_STACK_BYTES                                                            \
+    (MQ_LARGER(MQ_SIGN_STACK_BYTES + MQ_AES_STACK_BYTES / 2, MQAVR_MESSAGE_STACK_BYTES) + \
+     60 + MQ_CONFIRM_STACK_BYTES)
 
 /* The NIST calls keep the message, the workspace and the key on the stack. */
 #define MQAVR_CRYPTO_VERIFY_STACK_BYTES \

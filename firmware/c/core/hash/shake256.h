@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "kernels/keccak.h"
+
 #define SHAKE256_RATE 136
 
 typedef struct {
@@ -18,7 +20,5 @@ void mqavr_shake256_absorb(shake256 *hash, const uint8_t *data, size_t length);
 /* Pads the input. The permutation runs when the first byte is squeezed. */
 void mqavr_shake256_finish(shake256 *hash);
 void mqavr_shake256_squeeze(shake256 *hash, uint8_t *output, size_t length);
-
-void mqavr_keccak_f1600(uint8_t state[200]);
 
 #endif

@@ -1,0 +1,63 @@
+"""Every set on every chip, with the compiler that MQAVR_CC names: `make compilers` tries two.
+The tests' builds treat a warning as an error."""
+
+import pytest
+
+from mqavr.chips import CHIPS
+from mqavr.errors import InputError
+from mqavr.plans import BuildOptions, plan_for
+from mqavr.sets import SETS
+from support.command_line import succeed
+from support.sdk import STRICT, make
+
+pytestmark = pytest.mark.slow
+
+TWINS = ("atxmega128a1u", "atxmega256a3bu", "avr128db48")
+"""Each is as another chip, for all that the library can tell."""
+ONE_OF_EACH_CORE = ("atxmega128a1", "atmega2560", "avr128da48")
+ONE_OF_EACH_KIND = ["uov-ip", "uov-is", "mayo-1", "mayo-2", "uov-21-28", "uov-21-28-seed"]
+ONE_OF_EACH_KIND += ["uov01-21-28", "rainbow-15-10-10", "entts-5-20-28", "mqsign-ss-46-72"]
+ONE_OF_EACH_KIND += ["mqq-160"]
+
+
+def plan_that_fits(name, chip, **options):
+    try:
+        plan = plan_for(name, CHIPS[chip], BuildOptions(**options))
+    except InputError as error:
+        pytest.skip(str(error))
+    if plan.verify_refusal:
+        pytest.skip(plan.verify_refusal)
+    return plan
+
+
+@pytest.mark.parametrize("chip", [chip for chip in CHIPS if chip not in TWINS])
+@pytest.mark.parametrize("name", [name for name, row in SETS.items() if not row.slow])
+def test_known_answers(name, chip):
+    plan_that_fits(name, chip)
+    succeed("kat", name, "--chip", chip)
+
+
+@pytest.mark.parametrize("chip", ONE_OF_EACH_CORE)
+@pytest.mark.parametrize("name", ONE_OF_EACH_KIND)
+def test_audit(name, chip):
+    if plan_that_fits(name, chip).can_sign:
+        succeed("audit", name, "--chip", chip)
+
+
+@pytest.mark.parametrize("chip", ["atxmega128a1", "atmega1284p"])
+@pytest.mark.parametrize("build", ["hardened", "compact", "portable"])
+@pytest.mark.parametrize("name", ["uov-ip", "mayo-2", "uov-21-28-seed"])
+def test_the_other_builds(name, build, chip):
+    plan_that_fits(name, chip, **{build: True})
+    succeed("kat", name, "--chip", chip, f"--{build}")
+    succeed("audit", name, "--chip", chip, f"--{build}")
+
+
+def test_the_largest_exported_key_compiles(tmp_path):
+    succeed("keygen", "uov-ip", "--out", tmp_path / "key")
+    succeed("sdk", "uov-ip", "--check-bits", "112", "--out", tmp_path)
+    succeed("export", tmp_path / "key.pk", "--c", "--check-bits", "112", "-o", tmp_path / "key.c")
+    (tmp_path / "main.c").write_text(
+        '#include "key.h"\nmqavr_public_key key;\nint main(void) { load_public_key(&key); }\n'
+    )
+    assert make(tmp_path, STRICT).stat().st_size > 100_000

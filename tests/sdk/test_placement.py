@@ -1,0 +1,112 @@
+"""Every kernel works wherever the linker puts it, and every key wherever it lies."""
+
+import re
+
+import pytest
+
+from mqavr.build import FIRMWARE
+from mqavr.chips import CHIPS, KB
+from mqavr.errors import DeviceError
+from mqavr.plans import BuildOptions, plan_for
+from support.command_line import succeed
+from support.sdk import library, link_calls, make, symbols, try_make
+
+PLAIN, COMPACT = BuildOptions(), BuildOptions(compact=True)
+AS_DEFAULT = BuildOptions(layout_of=CHIPS["atxmega128a1"])
+BUILDS = [
+    ("uov-21-28-seed", PLAIN),
+    ("uov-21-28", COMPACT),
+    ("uov-21-28", BuildOptions(check_bits=64)),
+    ("uov01-21-28", PLAIN),
+    ("uov01-44-59", AS_DEFAULT),
+    ("entts-5-20-28", PLAIN),
+    ("rainbow-36-21-22-seed", AS_DEFAULT),
+    ("mqsign-ss-46-72", PLAIN),
+    ("mqq-160", PLAIN),
+    ("dualmodems-toy", PLAIN),
+    ("uov-ip", PLAIN),
+    ("uov-is", PLAIN),
+    ("mayo-2", PLAIN),
+    ("mayo-2", COMPACT),
+]
+"""Together they use every kernel."""
+LARGE_CHIPS = ["atxmega384c3", "atmega2560"]
+"""One with each back end of AES."""
+
+
+def kernel_names():
+    texts = (path.read_text() for path in FIRMWARE.glob("asm/*/*.S"))
+    pattern = r"^\s*(?:BEGIN_KERNEL|BEGIN_LOW_KERNEL|\.global) +(mqavr_\w+)"
+    return {name for text in texts for name in re.findall(pattern, text, re.MULTILINE)}
+
+
+def fitting_plans(chip):
+    plans = (plan_for(name, CHIPS[chip], options) for name, options in BUILDS)
+    return [plan for plan in plans if not plan.verify_refusal]
+
+
+def check_behind(plan, folder, padding):
+    """Keys go into the padding where that has room, and then lie across its last 64 KB boundary."""
+    with library(plan, folder, padding) as device:
+        start = device.simulator.symbol("padding")
+        longest = max(plan.secret_flash_bytes, plan.public_layout_bytes) + 4 * KB
+        if longest < padding:
+            boundary = (start + padding - 1) // (64 * KB) * 64 * KB
+            device.key_address = max(start, min(boundary - 101, start + padding - longest))
+        device.check()
+
+
+@pytest.mark.parametrize("chip", LARGE_CHIPS)
+def test_a_library_above_128_kb(chip, tmp_path):
+    check_behind(plan_for("uov-21-28-seed", CHIPS[chip]), tmp_path, 160 * KB)
+
+
+def test_the_placement_test_notices_a_short_jump(tmp_path):
+    plan = plan_for("uov-21-28-seed", CHIPS["atmega2560"])
+    link_calls(plan, tmp_path)
+    arch = tmp_path / "mqavr" / "asm" / "arch.inc"
+    arch.write_text(arch.read_text().replace(".lowtext", ".text"))
+    with pytest.raises((AssertionError, DeviceError)):
+        check_behind(plan, tmp_path, 160 * KB)
+
+
+def test_only_arch_inc_knows_the_instructions_that_differ_between_chips():
+    differing = re.compile(r"^\s+(e?ijmp|e?icall|elpm|\.section \.progmem)\b", re.MULTILINE)
+    files = (path for path in FIRMWARE.glob("asm/*/*.*") if differing.search(path.read_text()))
+    assert [path.name for path in files] == []
+    for path in FIRMWARE.glob("asm/*/*.S"):
+        assert "JUMP_TO_Z" not in path.read_text() or "BEGIN_LOW_KERNEL" in path.read_text(), path
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(0)
+def test_every_kernel_high_and_across_each_boundary(tmp_path):
+    """A kernel is cut in the middle by 64 KB (where its address needs a third byte) and by each
+    128 KB (where the program counter's third byte changes)."""
+    tried = set()
+    for chip in LARGE_CHIPS:
+        boundaries = [size * KB for size in (64, 128, 256) if size * KB < CHIPS[chip].application]
+        for number, plan in enumerate(fitting_plans(chip)):
+            folder = tmp_path / f"{chip}-{number}"
+            check_behind(plan, folder, CHIPS[chip].application - 40 * KB)
+            high = symbols(folder / "firmware.elf")
+            for name in sorted(kernel_names() & set(high)):
+                address, size = high[name]
+                if (name, chip) in tried or address < high["padding"][0]:
+                    tried.add((name, chip))  # a table, or a kernel that is always placed low
+                    continue
+                tried.add((name, chip))
+                behind_padding = address - (CHIPS[chip].application - 40 * KB)
+                for boundary in boundaries:
+                    check_behind(plan, folder, boundary - behind_padding - size // 4 * 2)
+    assert kernel_names() - {name for name, _ in tried} == set()
+
+
+def test_tables_that_are_pushed_out_of_reach_fail_to_link(tmp_path):
+    succeed("sdk", "uov-21-28-seed", "--chip", "atmega2560", "--out", tmp_path)
+    (tmp_path / "main.c").write_text("extern char big[]; int main(void) { return (int)big; }\n")
+    table = '.section .progmem.big, "a"\n.global big\nbig: .skip {}\n'
+    (tmp_path / "table.S").write_text(table.format(60_000))
+    make(tmp_path).unlink()
+    (tmp_path / "table.S").write_text(table.format(66_000))
+    assert "from the lower 64 KB" in try_make(tmp_path).stderr
