@@ -24,6 +24,8 @@ _KEPT_FOR_CODE_ON_A1, _MOST_MONOMIALS_ON_A1 = 544, 2646
 _SPARE_RAM = 512
 """Left to the application where the verifier could use it all."""
 _BUCKETS = 31
+_SHALLOWER_STACK = 48
+"""Keccak's frame lies in the scratch pages, which spares the signer this much of the reserve."""
 
 
 class NistUovPlan(ChecksSignatures):
@@ -65,7 +67,7 @@ class NistUovPlan(ChecksSignatures):
         self.secret_flash_bytes += matrices.quadratic_bytes(self.cached_rows, entry)
         self.secret_flash_optional = not self.options.cache
         vectors = 2 + uov.bytes_of(uov.v) + entry + 2 * (uov.v + 1)
-        self.sign_workspace_bytes = vectors + (uov.v + 1 + uov.m) * entry
+        self.sign_workspace_bytes = vectors + (uov.v + 1 + uov.m) * entry - _SHALLOWER_STACK
 
     def _public_map(self) -> PublicMap:
         uov, entry = self._uov, self._uov.entry_bytes

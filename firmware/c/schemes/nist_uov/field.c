@@ -110,12 +110,21 @@ void mqavr_nist_load_codes(void)
 
 #endif
 
-/* Pairing and multiplying are both linear, so the products of the eight bits give all others. */
+/* Pairing and multiplying are both linear, so the products of a byte's eight bits give all others.
+ * Each bit of an element is x times the one before, and in GF(16) the upper element counts 3 times,
+ * which is what the second page of gf_exp gives. */
 void mqavr_nist_load_products(uint8_t scalar)
 {
-    uint8_t basis[8], bit = 1;
+    const uint8_t x = gf_code(to_pair(2)), mask = gf_nonzero_mask(scalar);
+    uint8_t basis[8];
 
-    for (uint8_t *product = basis; bit != 0; bit <<= 1)
-        *product++ = mqavr_gf_exp[gf_multiply(gf_code(to_pair(bit)), scalar)];
+    for (uint8_t *product = basis; product < basis + NIST_FIELD_BITS; product++) {
+        uint16_t exponent = scalar + x;
+
+        product[0] = mqavr_gf_exp[scalar] & mask;
+        if (NIST_PER_BYTE == 2)
+            product[4] = mqavr_gf_exp[256 + scalar] & mask;
+        scalar = exponent + (exponent >> 8);
+    }
     mqavr_gf_span_table(SCRATCH_STREAM_TABLE, basis);
 }

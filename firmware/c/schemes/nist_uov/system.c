@@ -62,7 +62,7 @@ static void pass_over_p1(nist_state *state)
         finish_row(row, u, state->constant, gf_nonzero_mask(state->codes[i]));
         mqavr_keep_alive();
     }
-    mqavr_wipe(row + ENTRY, ENTRY);
+    mqavr_wipe(row + ENTRY, ENTRY); /* what zeros in w have suppressed */
 }
 
 /* Adds w[j] P2[j][k] + O[k][j] u[j] to each row k that is not cached. The first product takes a
