@@ -29,7 +29,5 @@ class Room:
     @classmethod
     def of(cls, chip: Chip) -> "Room":
         if runs_application(chip):
-            return cls(
-                chip.application - _CODE_BYTES, chip.sram, _APPLICATION_RAM_BYTES[chip.family]
-            )
-        return cls(chip.application - _LIBRARY_CODE_BYTES, chip.sram, _LIBRARY_STACK_BYTES)
+            return cls(chip.key_end - _CODE_BYTES, chip.sram, _APPLICATION_RAM_BYTES[chip.family])
+        return cls(chip.key_end - _LIBRARY_CODE_BYTES, chip.sram, _LIBRARY_STACK_BYTES)
