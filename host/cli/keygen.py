@@ -21,7 +21,9 @@ SEED_WARNING = (
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("set", metavar="SET", help="a name from `mqavr sets`")
     parser.add_argument("--out", metavar="PREFIX", required=True, help="where the keys go")
-    parser.add_argument("--seed", metavar="HEX", help="32 secret bytes (default: random)")
+    parser.add_argument(
+        "--seed", metavar="HEX", help="32 secret bytes, or MAYO's own seed (default: random)"
+    )
     passphrases.add_protection(parser)
     options.add_force(parser, "existing files, or the key that the device holds")
     options.add_optional_token(parser, "make the key on this device")

@@ -10,6 +10,7 @@ from contextlib import suppress
 from asn1crypto import pem
 
 _NOT_TEXT = re.compile("[\0-\x08\x0e-\x19\N{REPLACEMENT CHARACTER}]")
+_ONLY_HEX = re.compile(r"(?:0x)?[0-9a-f-]+", re.IGNORECASE)
 _COMMENT = re.compile(r"//.*|/\*[^*]*(?:\*(?!/)[^*]*)*(?:\*/|\Z)|^[ \t]*#.*", re.MULTILINE)
 _LABEL = re.compile(r"[^\n=:\"']{1,120}(?:=|:\s)\s*(?=[^\s=])")
 """As in `sk = `, `Signature: ` and `const char *key = `."""
@@ -22,6 +23,7 @@ _LONGEST_LITERAL = 1 << 24
 _NAMED_FORMS = {
     r"(?:^:[0-9a-f]{10,}\s*){2}": "Intel HEX text (convert it with `objcopy -I ihex -O binary`)",
     r"\A(?:0{7,8}:|0{6,8}[ \t]) ?[0-9a-f ]{2}": "a dump with offsets (print it with `xxd -p`)",
+    r"\A(?:0x)?(?:[0-9a-f]{2})*[0-9a-f]\s*\Z": "an odd number of hex digits",
     r"^-----BEGIN ": "a PEM block",
     r"^begin \d{3} ": "uuencoded text (decode it with `uudecode`)",
     r"\A<~": "Ascii85 text (print it as hex or base64)",
@@ -60,6 +62,9 @@ def _hex(text: str) -> bytes:
 
 def _unpadded(text: str, group: int) -> str:
     digits = "".join(text.split())
+    # Hex of the wrong length must not pass for another spelling of the right one.
+    if _ONLY_HEX.fullmatch(digits):
+        raise ValueError("hex digits")
     return digits + "=" * (-len(digits) % group)
 
 

@@ -73,11 +73,13 @@ def test_a_seed_may_be_base64_or_spaced_hex(folder):
     assert len({path.read_bytes() for path in folder.glob("*.sk")}) == 1
 
 
-def test_the_length_decides_and_hex_comes_before_base64():
+def test_the_length_decides_and_hex_digits_are_never_base64():
     text = b"abcd" * 4
     assert rawtext.from_bytes(text, [16, 12, 8]) == text
     assert rawtext.from_bytes(text, [12, 8]) == b"\xab\xcd" * 4
-    assert rawtext.from_bytes(text, [12]) == base64.b64decode(text)
+    for digits, size, cause in [(text, 12, "8 bytes as hex"), (b"a" * 43, 32, "odd number")]:
+        with pytest.raises(rawtext.WrongLengthError, match=cause):
+            rawtext.from_bytes(digits, [size])
 
 
 @pytest.mark.parametrize("kind", ["sk", "pk"])
