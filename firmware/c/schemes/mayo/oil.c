@@ -35,14 +35,19 @@ void mqavr_mayo_open_rows(mayo_rows *rows, mqavr_sign_workspace *workspace)
                         .form = &workspace->form,
                         .context = workspace};
     mayo_use_buffers(rows, workspace->buffers, sizeof workspace->buffers);
-    mqavr_declassify(workspace->oil.public_seed, sizeof workspace->oil.public_seed);
+}
+
+void mqavr_mayo_open_public_stream(uint8_t public_seed[MAYO_PUBLIC_SEED_BYTES])
+{
+    mqavr_declassify(public_seed, MAYO_PUBLIC_SEED_BYTES);
+    mqavr_gf16_draw_open(public_seed, NULL);
 }
 
 void mqavr_mayo_open_oil_rows(mayo_rows *rows, mqavr_sign_workspace *workspace)
 {
     mqavr_mayo_open_rows(rows, workspace);
     mqavr_mayo_set_vectors(rows, workspace->oil.columns[0], MAYO_O, MAYO_VINEGAR_BYTES);
-    mqavr_gf16_draw_open(workspace->oil.public_seed, NULL);
+    mqavr_mayo_open_public_stream(workspace->oil.public_seed);
 }
 
 void mqavr_mayo_add_oil_row(mayo_rows *rows, uint8_t row)

@@ -38,7 +38,10 @@ static void draw_vinegar(uint8_t *signature, const uint8_t *digest, const uint8_
         if (MAYO_V % 2)
             signature[MAYO_V / 2] &= 15;
     }
-    mqavr_shake256_squeeze(hash, workspace->free_values, sizeof workspace->free_values);
+    if (MAYO_HAS_FREE_COLUMNS)
+        mqavr_shake256_squeeze(hash, workspace->free_values, sizeof workspace->free_values);
+    else
+        mqavr_wipe(workspace->free_values, sizeof workspace->free_values);
 }
 
 static void add_oil(uint8_t *vector, const mqavr_sign_workspace *workspace)

@@ -12,7 +12,10 @@ void mqavr_mayo_expand_seed(mqavr_sign_workspace *workspace, const uint8_t *seed
 /* Sets `rows` up for vectors of v scalars, with every word drawn, and workspace->buffers. */
 void mqavr_mayo_open_rows(mayo_rows *rows, mqavr_sign_workspace *workspace);
 
-/* The same with the columns of O as the vectors, and the stream of P1 and P2. */
+/* Opens the stream of P1 and P2. Its key comes from the secret seed, but is public. */
+void mqavr_mayo_open_public_stream(uint8_t public_seed[MAYO_PUBLIC_SEED_BYTES]);
+
+/* Both of these, with the columns of O as the vectors. */
 void mqavr_mayo_open_oil_rows(mayo_rows *rows, mqavr_sign_workspace *workspace);
 
 /* Then adds a row of P1 O + P2 to the sums. */

@@ -16,7 +16,7 @@ uint8_t mqavr_mayo_solve(mqavr_sign_workspace *workspace)
     uint8_t *right = columns[MAYO_COLUMNS], *unused = workspace->sums[0];
     uint8_t *factors = workspace->codes;
 
-    for (uint8_t j = 0; j < MAYO_COLUMNS; j++)
+    for (uint8_t j = 0; MAYO_HAS_FREE_COLUMNS && j < MAYO_COLUMNS; j++)
         mqavr_gf16_add_scaled(right, columns[j], GF16_WORD_BYTES,
                               gf16_at(workspace->free_values, j));
 

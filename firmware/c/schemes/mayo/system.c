@@ -7,7 +7,6 @@
 
 #include "kernels/gf.h"
 #include "kernels/gf16_draw.h"
-#include "kernels/secrets.h"
 #include "schemes/mayo/signer.h"
 
 #define SUM_BYTES sizeof(mayo_sum)
@@ -85,8 +84,7 @@ static __attribute__((noinline)) void run_first_pass(mqavr_sign_workspace *works
     const size_t offset = offsetof(mqavr_sign_workspace, first_pass.buffers);
 
     mqavr_flash_take(pass->buffers, MAYO_PUBLIC_SEED_BYTES, &derived);
-    mqavr_declassify(pass->buffers, MAYO_PUBLIC_SEED_BYTES);
-    mqavr_gf16_draw_open(pass->buffers, NULL);
+    mqavr_mayo_open_public_stream(pass->buffers);
 #if MAYO_SRAM_PRODUCTS
     uint8_t *products = gf_align(pass->products);
 
@@ -134,9 +132,9 @@ static void build_with_l(mayo_rows *rows, mqavr_sign_workspace *workspace,
             mqavr_gf16_load_words(workspace->buffers, next, count, ROW_BYTES - GF16_WORD_BYTES);
             mqavr_mayo_multiply(rows, workspace->buffers, row, count);
             next += (uint32_t)MOST_WORDS * ROW_BYTES;
+            mqavr_keep_alive();
         }
         write_columns(rows, workspace, column);
-        mqavr_keep_alive();
     }
 }
 
@@ -147,7 +145,7 @@ static void build_without_l(mayo_rows *rows, mqavr_sign_workspace *workspace,
     mqavr_wipe(SPARE(workspace), SPARE_BYTES);
     mayo_use_buffers(rows, workspace->beside_form, sizeof workspace->beside_form);
     rows->after_chunk = finish_row_without_l;
-    mqavr_gf16_draw_open(workspace->oil.public_seed, NULL);
+    mqavr_mayo_open_public_stream(workspace->oil.public_seed);
     add_p1(rows);
     write_right_side(workspace);
 

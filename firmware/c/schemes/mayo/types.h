@@ -87,6 +87,8 @@ typedef struct {
 #if MQAVR_CAN_SIGN
 
 #define MAYO_COLUMNS (MAYO_K * MAYO_O)
+/* A square system with a free column is singular, and so never needs the free values. */
+#define MAYO_HAS_FREE_COLUMNS (MAYO_COLUMNS > MAYO_M)
 #define MAYO_SIGN_SLOTS MAYO_SLOTS(MAYO_MAX(MAYO_K, MAYO_O))
 
 /* The secret seed, expanded. Flash data begins with these bytes. */

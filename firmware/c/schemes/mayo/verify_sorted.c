@@ -144,6 +144,7 @@ static __attribute__((noinline)) void evaluate(const uint8_t *signature, mqavr_f
     uint8_t *buffer = workspace->buffer;
 
     draw_weights(buffer);
+    mqavr_keep_alive();
     mqavr_flash_take(*sums, MAYO_PUBLIC_SEED_BYTES, &stored);
     mqavr_gf16_draw_open(*sums, NULL);
     mqavr_wipe(zero_and_sums, sizeof *sums);
@@ -153,6 +154,7 @@ static __attribute__((noinline)) void evaluate(const uint8_t *signature, mqavr_f
 
         for (uint8_t i = 0; i < MAYO_K; i++)
             mqavr_gf16_sum_sorted_publicinputs(sums[i], workspace->lists[i], origin, number_of(row));
+        mqavr_keep_alive();
         uint8_t runs_ahead = fetch_row(buffer, step + 2, stored);
         if (step == 0)
             mayo_form_add_linear(&workspace->form, sums);

@@ -1,0 +1,28 @@
+"""MAYO through the C library's NIST names, in a program with a 1 kHz timer interrupt."""
+
+import struct
+
+from mqavr.kat import flip_first_bit
+from mqavr.samples import sample, sample_keys
+from support.chips import Report, build_driver, run_on_xmega
+
+FAILED = 0xFF
+
+
+def test_a_signed_message_is_the_signature_and_then_the_message(tmp_path):
+    def sized(data):
+        return struct.pack("<Q", len(data)) + data
+
+    secret = sample_keys("mayo-2")[0]
+    case = sample(secret.scheme, 0, 50)
+    signature = secret.scheme.sign(secret.data, [case.message], case.salt)
+    whole = signature + case.message
+    script = b"S" + sized(case.message) + b"\1" + case.salt + b"O" + sized(whole)
+    round_2_length = 186
+    script += b"O" + sized(flip_first_bit(whole)) + b"O" + sized(whole[:round_2_length])
+    output = run_on_xmega(build_driver(tmp_path, "mayo-2"), script)
+    for status, expected in [(0, whole), (0, case.message), (FAILED, b""), (FAILED, b"")]:
+        report, output = Report.parse(output)
+        assert (report.status, output[: len(expected)]) == (status, expected)
+        assert report.longest_gap * 1024 < 1_000_000, "the watchdog is fed"
+        output = output[len(expected) :]
