@@ -23,8 +23,8 @@ static const BusRange ranges[] = {
     {TCA0, TCA0 + 0x3F, tca_read, tca_write},
     {TCB0, TCB0 + TCB_COUNT * TCB_BYTES - 1, tcb_read, tcb_write},
     {NVM_CTRLA, NVM_CTRLA + 0x0F, nvm_read, nvm_write},
-    {FUSES_START, FUSES_START + FUSE_BYTES - 1, rows_read, NULL},
-    {SIGNATURE_ROW, SIGNATURE_ROW + 0x3F, rows_read, NULL},
+    {FUSES_START, FUSES_START + FUSE_BYTES - 1, fuses_read, NULL},
+    {SIGNATURE_ROW, SIGNATURE_ROW + 0x3F, signature_row_read, NULL},
     {EEPROM_START, EEPROM_START + EEPROM_BYTES - 1, eeprom_mapped_read, eeprom_mapped_write},
     {FLASH_WINDOW_START, FLASH_WINDOW_START + FLASH_WINDOW_BYTES - 1, flash_mapped_read, NULL},
 };

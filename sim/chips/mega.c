@@ -11,8 +11,8 @@
 
 static const BusRange ranges[] = {
     {BY_CHIP(0x23, PINA, PINA), BY_CHIP(0x2B, 0x2B, 0x34), pins_read, pins_write},
-    {TIFR0, TIFR0 + MEGA_TIMERS - 1, timer_interrupts_read, timer_interrupts_write},
-    {TIMSK0, TIMSK0 + MEGA_TIMERS - 1, timer_interrupts_read, timer_interrupts_write},
+    {TIFR0, TIFR0 + MEGA_TIMERS - 1, timer_flags_read, timer_flags_write},
+    {TIMSK0, TIMSK0 + MEGA_TIMERS - 1, plain_read, timer_mask_write},
     {GPIOR0, GPIOR0, plain_read, plain_write},
     {GPIOR1, GPIOR2, plain_read, plain_write},
     {EECR, EEARH, eeprom_read, eeprom_write},

@@ -23,7 +23,9 @@ const char *command_snapshot(Session *session)
     uint8_t *copy = realloc(saved.input, length + 1);
     if (!copy)
         return "there is no memory for a snapshot";
-    saved.input = length ? memcpy(copy, input, length) : copy;
+    saved.input = copy;
+    if (length)
+        memcpy(saved.input, input, length);
     saved.input_length = length;
     saved.taken = true;
     saved.chip = m->chip;

@@ -120,10 +120,22 @@ void nvm_interrupt_write(Machine *m, bool torn)
         finish(m, WHOLE, progress, tear);
 }
 
+/* The manuals forbid a second write, and do not promise that it only clears more bits. */
+static void check_erased(Machine *m, NvmJob job)
+{
+    uint8_t ones = 0xFF;
+    for (uint32_t i = 0; i < job.length; i++)
+        ones &= m->memory->flash[job.start + i];
+    if (ones != 0xFF && !m->quirks.flash_forgets)
+        violation(m, "a write to flash at 0x%x, which has not been erased", job.start);
+}
+
 void nvm_begin(Machine *m, NvmJob job)
 {
     Chip *chip = &m->chip;
     Nvm *nvm = &chip->nvm;
+    if (job.target == NVM_FLASH && !job.erase)
+        check_erased(m, job);
     nvm->target = job.target;
     nvm->start = job.start;
     nvm->length = job.length;

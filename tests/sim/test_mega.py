@@ -103,6 +103,7 @@ def test_lock_bits_stop_a_page_write():
         (WRITE_PAGE, False, "only from the boot section"),
         (WRITE_PAGE + "data[0] = pgm_read_byte(0x2002)", True, "being written"),
         ("EECR |= _BV(EEMPE); __builtin_avr_delay_cycles(4); EECR |= _BV(EEPE)", False, "EEMPE"),
+        (WRITE_PAGE + "boot_page_write(0x2000)", True, "not been erased"),
         ("CLKPR = 1", False, "CLKPCE"),
         ("TCCR1A = 1; TCCR1B = 1; data[0] = TCNT1", False, "not modelled"),
         ("data[0] = *(volatile uint8_t *)(uint16_t)data[1]", False, "0x0000"),

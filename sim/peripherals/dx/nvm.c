@@ -85,10 +85,13 @@ void nvm_requests(const Chip *chip, Request *request)
         request_interrupt(request, chip->nvm.level, BY_CHIP(35, 36));
 }
 
-int rows_read(Machine *m, uint16_t address)
+int fuses_read(Machine *m, uint16_t address)
 {
-    if (address < SIGNATURE_ROW)
-        return m->memory->fuses[address - FUSES_START];
+    return m->memory->fuses[address - FUSES_START];
+}
+
+int signature_row_read(Machine *m, uint16_t address)
+{
     unsigned offset = address - SIGNATURE_ROW;
     return offset < 3 ? signature_byte(offset) : m->memory->production_row[offset];
 }

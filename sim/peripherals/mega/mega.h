@@ -61,8 +61,9 @@ enum { TIFR0 = 0x35, TIMSK0 = 0x6E, MEGA_TIMERS = BY_CHIP(3, 4, 6) };
 void timer_reset(Chip *chip);
 int timer_read(Machine *m, uint16_t address);
 bool timer_write(Machine *m, uint16_t address, uint8_t value);
-int timer_interrupts_read(Machine *m, uint16_t address);
-bool timer_interrupts_write(Machine *m, uint16_t address, uint8_t value);
+int timer_flags_read(Machine *m, uint16_t address);
+bool timer_flags_write(Machine *m, uint16_t address, uint8_t value);
+bool timer_mask_write(Machine *m, uint16_t address, uint8_t value);
 
 /* eeprom.c */
 enum { EECR = 0x3F, EEDR, EEARL, EEARH, EERE = 0x01 };

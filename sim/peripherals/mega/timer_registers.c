@@ -101,26 +101,26 @@ bool timer_write(Machine *m, uint16_t address, uint8_t value)
 }
 
 /* TIFRn and TIMSKn have the overflow in bit 0, and the compare channels from bit 1 on. */
-int timer_interrupts_read(Machine *m, uint16_t address)
+int timer_flags_read(Machine *m, uint16_t address)
 {
-    if (address >= TIMSK0)
-        return m->chip.io[address];
     const Timer *timer = &m->chip.timer[address - TIFR0];
     timers_update(m);
     return top_of(timer) < 0 ? -1 : (timer->flags & TIMER_OVERFLOW) | timer->flags / TIMER_MATCH << 1;
 }
 
-bool timer_interrupts_write(Machine *m, uint16_t address, uint8_t value)
+bool timer_flags_write(Machine *m, uint16_t address, uint8_t value)
 {
-    unsigned index = address - (address >= TIMSK0 ? TIMSK0 : TIFR0), matches = value >> 1 & 7;
-    Timer *timer = &m->chip.timer[index];
     timers_before_write(m);
-    if (address < TIMSK0) {
-        timer->flags &= ~((value & TIMER_OVERFLOW) | matches * TIMER_MATCH);
-        return true;
-    }
+    m->chip.timer[address - TIFR0].flags &= ~((value & TIMER_OVERFLOW) | (value >> 1 & 7) * TIMER_MATCH);
+    return true;
+}
+
+bool timer_mask_write(Machine *m, uint16_t address, uint8_t value)
+{
+    Timer *timer = &m->chip.timer[address - TIMSK0];
+    timers_before_write(m);
     m->chip.io[address] = value;
     timer->overflow_level = value & 1;
-    timer->compare_levels = timer_levels_of(matches);
-    return apply_control(timer, index) && !(value & CAPTURE_INTERRUPT);
+    timer->compare_levels = timer_levels_of(value >> 1);
+    return apply_control(timer, address - TIMSK0) && !(value & CAPTURE_INTERRUPT);
 }
