@@ -39,7 +39,8 @@ static void draw_column_of_p2(nist_state *state, const uint8_t *public_seed, uin
 /* Adds o[j] P2[k] to each row j > k, and keeps o[k + 1] as the next vinegar. */
 static void add_later_oil_vectors(nist_state *state, uint8_t k)
 {
-    uint8_t *bytes = state->building.oil_row, *sum = state->building.system;
+    uint8_t *bytes = state->codes + NIST_VINEGAR - NIST_VINEGAR_BYTES;
+    uint8_t *sum = state->building.system;
 
     mqavr_nist_expand_seed(SEED_HASH, bytes, state->key->seed);
     for (uint8_t j = 0; j < NIST_OIL; j++, sum += ENTRY) {
