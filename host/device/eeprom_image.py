@@ -7,19 +7,15 @@ import zlib
 from mqavr.build import set_tag
 from mqavr.chips import DEFAULT_CHIP
 from mqavr.device.flash_map import Slot
-from mqavr.serial_client.protocol import RANDOM_BYTES
 
 EEPROM_BYTES = DEFAULT_CHIP.eeprom
 EEPROM_PAGE_BYTES = 32
 RECORD_ADDRESSES = (0, 96)
 COUNTER_ADDRESS = 192
-_KEY_ID_BYTES = 8
+TAG_OFFSET = 56
+"""Where a record names its set."""
+_SEED_AND_NONCE_BYTES = 48
 _RECORD_FORMAT = 1
-
-
-def tag_offset(seed_bytes: int) -> int:
-    """Where a record names its set."""
-    return seed_bytes + RANDOM_BYTES + _KEY_ID_BYTES
 
 
 def _with_checksum(data: bytes) -> bytes:
@@ -35,7 +31,8 @@ def eeprom_image(
     first_page = slot.start // slot.page_bytes if slot.data_bytes else 0
     flags = from_file | first_page >> 8 << 1
     fields = struct.pack("<I4B", set_tag(slot.set_name), first_page & 255, flags, 0, _RECORD_FORMAT)
-    record = _with_checksum(seed + os.urandom(RANDOM_BYTES) + key_id + fields)
+    nonce = os.urandom(_SEED_AND_NONCE_BYTES - len(seed))
+    record = _with_checksum(seed + nonce + key_id + fields)
     counter = _with_checksum((1).to_bytes(4, "little"))
     image = record.ljust(COUNTER_ADDRESS + EEPROM_PAGE_BYTES, b"\xff") + counter
     return image.ljust(size, b"\xff")

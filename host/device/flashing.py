@@ -7,7 +7,7 @@ from mqavr.build import set_tag
 from mqavr.chips import Chip
 from mqavr.device import fuses
 from mqavr.device.avrdude import Avrdude
-from mqavr.device.eeprom_image import RECORD_ADDRESSES, tag_offset
+from mqavr.device.eeprom_image import RECORD_ADDRESSES, TAG_OFFSET
 from mqavr.device.firmware import build_firmware
 from mqavr.device.flash_map import FlashMap, lowest_key_address
 from mqavr.device.images import KeyToFlash, Memory, code_of, key_images
@@ -96,8 +96,8 @@ def _guards(tool: Avrdude, plan: Plan, keys: Sequence[KeyToFlash], code: Memory)
     if not keys and code_end <= lowest_key_address(plan.chip):
         return []
     # The data of another set's key may lie where this set has its public key or its code.
-    tag, offset = set_tag(plan.name).to_bytes(4, "little"), tag_offset(plan.scheme.seed_bytes)
-    return [no_key(tool), *({address + offset: tag} for address in RECORD_ADDRESSES)]
+    tag = set_tag(plan.name).to_bytes(4, "little")
+    return [no_key(tool), *({address + TAG_OFFSET: tag} for address in RECORD_ADDRESSES)]
 
 
 def _settings(tool: Avrdude, erase: bool, lock: bool) -> list[fuses.FuseBits]:

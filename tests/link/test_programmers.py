@@ -208,3 +208,26 @@ def test_each_image_gets_a_fresh_private_check_key(tmp_path):
         assert device.verify([MESSAGE], signature).valid
         assert not device.verify([MESSAGE + b"!"], signature).valid
         assert chip.nvm_steps == 0, "it verified with the key from the file"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "board"),
+    [
+        ("mayo-2", "avr128da48-cnano"),
+        ("mayo-5", "c3-xplained"),
+        ("uov-ip", "arduino-mega"),
+        ("uov-ip", "a3bu-xplained"),
+    ],
+)
+def test_flashed_keys_work_with_any_seed_length_and_at_any_address(socket, name, board):
+    socket.insert(BOARDS[board])
+    pair = sample_keys(name)
+    keys = [KeyToFlash(key.kind, key.data, key.key_id) for key in pair]
+    flash_board(plan_for(name, socket.board.chip), socket.board, keys, programmer="isp", force=True)
+    with socket.start() as chip, open_device(None, chip.port) as device:
+        assert (device.info().key_state, device.info().key_data) == ("ready", "whole")
+        signature = device.sign_provisioned([MESSAGE]).signature
+        device.load_public(pair[1].data, pair[1].key_id)
+        assert device.verify([MESSAGE], signature).valid
+    assert pair[0].scheme.verify(pair[1].data, [MESSAGE], signature)
