@@ -21,6 +21,8 @@ from mqavr.samples import sample_keys
 from mqavr.simulator import Simulator
 from support.command_line import refusal, succeed
 from support.link_rig import MESSAGE, SEED, STORED
+from support.updates import image
+from support.updates import keys as vendor_keys
 
 AFTER_A_BOOTLOADER = {
     "xmega": {f"fuse{i}": byte for i, byte in enumerate([0xFF, 0, 0xBF, 0xFF, 0xFE, 0xF7])},
@@ -210,6 +212,7 @@ def test_each_image_gets_a_fresh_private_check_key(tmp_path):
         assert chip.nvm_steps == 0, "it verified with the key from the file"
 
 
+<<<<<<< ours
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "board"),
@@ -231,3 +234,13 @@ def test_flashed_keys_work_with_any_seed_length_and_at_any_address(socket, name,
         device.load_public(pair[1].data, pair[1].key_id)
         assert device.verify([MESSAGE], signature).valid
     assert pair[0].scheme.verify(pair[1].data, [MESSAGE], signature)
+=======
+def test_a_loader_that_was_programmed_takes_an_update(socket, tmp_path):
+    vendor_keys("mayo-2")[1].save(tmp_path / "k.pk")
+    (tmp_path / "app.img").write_bytes(bytes(image("mayo-2", 1)))
+    succeed("loader", tmp_path / "k.pk", "--board", DEFAULT_BOARD.name)
+    with socket.start() as chip:
+        assert (chip.fuse_settings, socket["lock"]) == ((True, True, False), 0x38)
+        chip.lock_bits = socket["lock"]
+        assert "installed" in succeed("update", tmp_path / "app.img", "--target", chip.port).out
+>>>>>>> theirs
