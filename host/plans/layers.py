@@ -11,6 +11,8 @@ from mqavr.schemes.rainbow import Rainbow
 from mqavr.schemes.uov import Uov
 
 _MONOMIAL_BYTES = 255
+_PREPARING_STACK_BYTES = 64
+"""Offline signing goes this much deeper than the reserve, and is interrupted by the line."""
 
 
 def space_bytes(layer: OilLayer) -> int:
@@ -18,9 +20,9 @@ def space_bytes(layer: OilLayer) -> int:
 
 
 def single_layer_workspace_bytes(layer: OilLayer, scratch_bytes: int) -> int:
-    """`uov_state` in schemes/uov/types.h."""
+    """`uov_state` in schemes/uov/types.h, and the stack that only these signers need."""
     vectors = 2 * layer.vinegar + 1 + 2 * layer.oil
-    return KEY_COPY_BYTES + vectors + layer.oil**2 + scratch_bytes
+    return KEY_COPY_BYTES + vectors + layer.oil**2 + scratch_bytes + _PREPARING_STACK_BYTES
 
 
 def _central_layout(layer: OilLayer, key: Coefficients) -> bytes:

@@ -24,8 +24,6 @@ _KEPT_FOR_CODE_ON_A1, _MOST_MONOMIALS_ON_A1 = 544, 2646
 _SPARE_RAM = 512
 """Left to the application where the verifier could use it all."""
 _BUCKETS = 31
-_SHALLOWER_STACK = 48
-"""Keccak's frame lies in the scratch pages, which spares the signer this much of the reserve."""
 
 
 class NistUovPlan(ChecksSignatures):
@@ -66,8 +64,8 @@ class NistUovPlan(ChecksSignatures):
         self.cached_rows = max(fitting, default=0)
         self.secret_flash_bytes += matrices.quadratic_bytes(self.cached_rows, entry)
         self.secret_flash_optional = not self.options.cache
-        vectors = 2 + uov.bytes_of(uov.v) + entry + 2 * (uov.v + 1)
-        self.sign_workspace_bytes = vectors + (uov.v + 1 + uov.m) * entry - _SHALLOWER_STACK
+        vectors = 2 + uov.bytes_of(uov.v) + entry + uov.v + 1 + uov.m + 1
+        self.sign_workspace_bytes = vectors + uov.n * entry
 
     def _public_map(self) -> PublicMap:
         uov, entry = self._uov, self._uov.entry_bytes

@@ -6,7 +6,7 @@
 
 #define ENTRY NIST_ENTRY_BYTES
 #define ROWS (NIST_VINEGAR + 1) /* with the zero-free form's row of offsets */
-#define TABLES ((NIST_COLUMN_BYTES - 255) / 256)
+#define TABLES ((NIST_U_BYTES - 255) / 256)
 
 /* Row k of the system is the vinegar times column k of S. Each element of the vinegar meets a row of
  * every column, so a table of its products pays; u's room holds TABLES of them at a time. */

@@ -30,6 +30,16 @@ void mqavr_nist_scalars(uint8_t *codes, const uint8_t *bytes, uint8_t count)
     }
 }
 
+void mqavr_nist_scalars_with_sum(uint8_t *codes, const uint8_t *bytes, uint8_t count)
+{
+    uint8_t sum = 0;
+
+    for (const uint8_t *byte = bytes; byte < bytes + count / 2; byte++)
+        sum ^= *byte;
+    mqavr_nist_scalars(codes, bytes, count);
+    codes[count] = gf_code(to_pair((sum ^ sum >> 4) & 15));
+}
+
 void mqavr_nist_to_pairs(uint8_t *bytes, uint8_t count)
 {
     for (; count > 0; count--, bytes++)
@@ -78,6 +88,11 @@ void mqavr_nist_scalars(uint8_t *codes, const uint8_t *bytes, uint8_t count)
 {
     for (; count > 0; count--)
         *codes++ = gf_code(*bytes++);
+}
+
+void mqavr_nist_scalars_with_sum(uint8_t *codes, const uint8_t *bytes, uint8_t count)
+{
+    mqavr_gf_to_codes(codes, bytes, count);
 }
 
 void mqavr_nist_to_pairs(uint8_t *bytes, uint8_t count)

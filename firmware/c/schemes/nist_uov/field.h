@@ -11,6 +11,9 @@
 /* One code for each element; `count` is in elements. `codes` may end where `bytes` do. */
 void mqavr_nist_scalars(uint8_t *codes, const uint8_t *bytes, uint8_t count);
 
+/* The same, followed by the code of the elements' sum, as the zero-free form needs it. */
+void mqavr_nist_scalars_with_sum(uint8_t *codes, const uint8_t *bytes, uint8_t count);
+
 /* In place: bytes to pairs, and back. */
 void mqavr_nist_to_pairs(uint8_t *bytes, uint8_t count);
 void mqavr_nist_from_pairs(uint8_t *pairs, uint8_t count);

@@ -8,7 +8,7 @@
  *
  * A coefficient p = P1[i][j] would add w[i] p to u[j] and w[j] p to u[i], but the AES unit leaves
  * time for one product. So we keep w[j] u[j] in place of u[j]. Then p adds the same w[i] w[j] p to
- * both, and O[k][j] is divided by w[j] to make up for it. A zero in w counts as a one in that
+ * both, and O[k][j] u[j] is divided by w[j] afterwards. A zero in w counts as a one in that
  * factor and that divisor. */
 #include "kernels/aes_stream.h"
 #include "kernels/secrets.h"
@@ -72,9 +72,8 @@ static void pass_over_p2(nist_state *state)
 {
     const mqavr_flash_address flash = state->key->flash;
     const uint8_t columns = flash ? NIST_DRAWN_COLUMNS : NIST_OIL;
-    uint8_t *u = state->building.u, *oil = state->building.oil_row;
+    uint8_t *u = state->building.u, *oil = u + NIST_VINEGAR * ENTRY + 1;
 
-    mqavr_wipe(oil, NIST_OIL);
     for (uint8_t j = 0; j < NIST_VINEGAR; j++, u += ENTRY) {
         if (NIST_CACHED_COLUMNS && j > 0 && flash)
             mqavr_aes_ctr_seek(NIST_P1_BYTES + (uint32_t)j * (NIST_OIL * ENTRY));
@@ -96,18 +95,21 @@ static void pass_over_p2(nist_state *state)
  * with a cache expects data in flash, and takes the way with less code. */
 static void add_oil_times_u(nist_state *state)
 {
-    uint8_t *row = state->building.oil_row, *bytes = row + NIST_VINEGAR - NIST_VINEGAR_BYTES;
+    uint8_t *row = state->codes, *bytes = row + NIST_VINEGAR - NIST_VINEGAR_BYTES;
     uint8_t *sum = state->building.system, *u = state->building.u;
 
-    mqavr_nist_expand_seed(SEED_HASH, row, state->key->seed);
-    for (uint8_t *code = state->codes; code < state->codes + NIST_VINEGAR; code++)
-        *code = divisor_code(*code);
+    /* Here u is divided by w, in place: u / w = u + u (1 / w + 1). That frees the codes' room. */
+    for (uint8_t j = 0; j < NIST_VINEGAR; j++) {
+        uint8_t *entry = u + j * ENTRY, quotient = mqavr_gf_exp[divisor_code(row[j])];
+
+        mqavr_gf_add_scaled(entry, entry, gf_code(quotient ^ 1), ENTRY);
+    }
     if (!NIST_CACHED_COLUMNS)
         mqavr_gf_make_zero_free(u, ENTRY, NIST_VINEGAR);
+    mqavr_nist_expand_seed(SEED_HASH, row, state->key->seed);
     for (uint8_t k = 0; k < NIST_OIL; k++, sum += ENTRY) {
         mqavr_shake256_squeeze(SEED_HASH, bytes, NIST_VINEGAR_BYTES);
-        mqavr_nist_scalars(row, bytes, NIST_VINEGAR);
-        row[NIST_VINEGAR] = gf_code(mqavr_gf_multiply_codes(row, state->codes, NIST_VINEGAR));
+        mqavr_nist_scalars_with_sum(row, bytes, NIST_VINEGAR);
         if (NIST_CACHED_COLUMNS) {
             for (uint8_t j = 0; j < NIST_VINEGAR; j++)
                 mqavr_gf_add_scaled(sum, u + j * ENTRY, row[j], ENTRY);
@@ -132,10 +134,8 @@ static void add_constant(nist_state *state)
 void mqavr_nist_build_system(nist_state *state)
 {
     mqavr_flash_address flash = state->key->flash, cursor = flash;
-    uint8_t *public_seed = state->building.oil_row;
+    uint8_t *public_seed = state->constant;
 
-    mqavr_wipe(state->constant, ENTRY);
-    mqavr_wipe(&state->building, sizeof state->building);
     if (flash)
         mqavr_flash_take(public_seed, NIST_SEED_BYTES, &cursor);
     else
@@ -143,6 +143,8 @@ void mqavr_nist_build_system(nist_state *state)
     mqavr_declassify(public_seed, NIST_SEED_BYTES);
     mqavr_nist_load_codes();
     mqavr_aes_ctr_open(public_seed);
+    mqavr_wipe(state->constant, ENTRY);
+    mqavr_wipe(&state->building, sizeof state->building);
     if (NIST_DRAWN_COLUMNS == 0 && flash) {
         add_constant(state);
     } else {

@@ -27,8 +27,9 @@ typedef struct {
 
 #if MQAVR_CAN_SIGN
 
-#define NIST_BUILDING_BYTES \
-    (NIST_VINEGAR + 1 + (NIST_VINEGAR + 1 + NIST_OIL) * NIST_ENTRY_BYTES)
+/* An entry for each vinegar variable, then room for a column of the oil space or one more entry. */
+#define NIST_U_BYTES (NIST_VINEGAR * NIST_ENTRY_BYTES + NIST_OIL + 1)
+#define NIST_BUILDING_BYTES (NIST_U_BYTES + NIST_OIL * NIST_ENTRY_BYTES)
 
 typedef struct {
     const mqavr_secret_key *key; /* valid until the system is factored */
@@ -37,8 +38,7 @@ typedef struct {
     uint8_t codes[NIST_VINEGAR + 1];
     union {
         struct {
-            uint8_t oil_row[NIST_VINEGAR + 1];
-            uint8_t u[(NIST_VINEGAR + 1) * NIST_ENTRY_BYTES];
+            uint8_t u[NIST_U_BYTES];
             uint8_t system[NIST_OIL * NIST_ENTRY_BYTES];
         } building;
         struct {
