@@ -212,7 +212,6 @@ def test_each_image_gets_a_fresh_private_check_key(tmp_path):
         assert chip.nvm_steps == 0, "it verified with the key from the file"
 
 
-<<<<<<< ours
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "board"),
@@ -234,7 +233,8 @@ def test_flashed_keys_work_with_any_seed_length_and_at_any_address(socket, name,
         device.load_public(pair[1].data, pair[1].key_id)
         assert device.verify([MESSAGE], signature).valid
     assert pair[0].scheme.verify(pair[1].data, [MESSAGE], signature)
-=======
+
+
 def test_a_loader_that_was_programmed_takes_an_update(socket, tmp_path):
     vendor_keys("mayo-2")[1].save(tmp_path / "k.pk")
     (tmp_path / "app.img").write_bytes(bytes(image("mayo-2", 1)))
@@ -243,4 +243,3 @@ def test_a_loader_that_was_programmed_takes_an_update(socket, tmp_path):
         assert (chip.fuse_settings, socket["lock"]) == ((True, True, False), 0x38)
         chip.lock_bits = socket["lock"]
         assert "installed" in succeed("update", tmp_path / "app.img", "--target", chip.port).out
->>>>>>> theirs
