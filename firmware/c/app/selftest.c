@@ -79,7 +79,11 @@ static void try_flash(void)
 
 static NOINLINE bool eeprom_holds(uint8_t page, const uint8_t *bytes)
 {
-    return memcmp(eeprom_page(page), bytes, EEPROM_PAGE_BYTES) == 0;
+    for (uint8_t i = 0; i < EEPROM_PAGE_BYTES; i++) {
+        if (eeprom_byte(page * EEPROM_PAGE_BYTES + i) != bytes[i])
+            return false;
+    }
+    return true;
 }
 
 /* It writes behind the end of a place for the key's record that is free, so that the place counts
@@ -88,6 +92,8 @@ static void try_eeprom(void)
 {
     uint8_t bytes[EEPROM_PAGE_BYTES], page = RECORD_PAGES - 1;
     _Static_assert(sizeof(key_record) < RECORD_PAGES * EEPROM_PAGE_BYTES, "no byte is spare");
+    _Static_assert(RECORD_PAGES * EEPROM_PAGE_BYTES + sizeof(key_record) <= EEPROM_RUN_BYTES,
+                   "an ATmega's copy of the EEPROM ends inside the second record");
 
     memset(bytes, 0xFF, sizeof bytes);
     if (keystore_record() == eeprom_page(0))

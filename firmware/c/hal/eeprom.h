@@ -15,14 +15,18 @@
 #endif
 #define EEPROM_PAGE_BYTES 32
 
-/* These first pages can be read as one run, and at the same time. */
-#define EEPROM_RUN_PAGES 6
+/* What eeprom_page shows on every chip: the first bytes as one run, which holds both key records,
+ * and the start of each page behind it, which holds a value of the counter. */
+#define EEPROM_RUN_BYTES 164
+#define EEPROM_PAGE_START_BYTES 8
 
 void eeprom_init(void);
 
 /* Where a page can be read. An ATmega does not map its EEPROM, so this is a copy there: it lasts
  * until eeprom_forget, and for a page behind the run only until the next call. */
 const void *eeprom_page(uint8_t page);
+
+uint8_t eeprom_byte(uint16_t address);
 
 /* Wipes the copies. scrub_stack calls it. */
 void eeprom_forget(void);

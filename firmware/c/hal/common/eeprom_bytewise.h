@@ -1,5 +1,5 @@
 /* eeprom_write_page for chips that write their EEPROM a byte at a time. The file that includes
- * this defines write_byte and eeprom_page. */
+ * this defines write_byte. */
 #include "hal/eeprom.h"
 
 static void write_byte(uint16_t address, uint8_t byte);
@@ -8,10 +8,10 @@ static void write_byte(uint16_t address, uint8_t byte);
  * length is 0, writes all of them: its time must not show which bytes of a secret were 0xFF. */
 static void write_page_bytewise(uint8_t page, const uint8_t *data, uint8_t length)
 {
-    const uint8_t *old = eeprom_page(page);
+    uint16_t address = page * EEPROM_PAGE_BYTES;
 
-    for (uint8_t i = 0; i < EEPROM_PAGE_BYTES; i++) {
-        if (i < length || length == 0 || old[i] != 0xFF)
-            write_byte(page * EEPROM_PAGE_BYTES + i, i < length ? data[i] : 0xFF);
+    for (uint8_t i = 0; i < EEPROM_PAGE_BYTES; i++, address++) {
+        if (i < length || length == 0 || eeprom_byte(address) != 0xFF)
+            write_byte(address, i < length ? data[i] : 0xFF);
     }
 }

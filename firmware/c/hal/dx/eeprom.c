@@ -10,6 +10,11 @@ const void *eeprom_page(uint8_t page)
     return (const void *)(MAPPED_EEPROM_START + page * EEPROM_PAGE_BYTES);
 }
 
+uint8_t eeprom_byte(uint16_t address)
+{
+    return *(volatile uint8_t *)(MAPPED_EEPROM_START + address);
+}
+
 static void write_byte(uint16_t address, uint8_t byte)
 {
     nvm_select(NVMCTRL_CMD_EEERWR_gc);

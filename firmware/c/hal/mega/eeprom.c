@@ -3,7 +3,7 @@
 
 #include "hal/common/eeprom_bytewise.h"
 
-static uint8_t run[EEPROM_RUN_PAGES * EEPROM_PAGE_BYTES], single[EEPROM_PAGE_BYTES];
+static uint8_t run[EEPROM_RUN_BYTES], single[EEPROM_PAGE_START_BYTES];
 static uint8_t run_is_copied;
 
 void eeprom_init(void)
@@ -12,7 +12,7 @@ void eeprom_init(void)
 
 const void *eeprom_page(uint8_t page)
 {
-    if (page >= EEPROM_RUN_PAGES) {
+    if (page * EEPROM_PAGE_BYTES >= EEPROM_RUN_BYTES) {
         eeprom_read_block(single, (const void *)(page * EEPROM_PAGE_BYTES), sizeof single);
         return single;
     }
@@ -20,6 +20,11 @@ const void *eeprom_page(uint8_t page)
         eeprom_read_block(run, (const void *)0, sizeof run);
     run_is_copied = 1;
     return run + page * EEPROM_PAGE_BYTES;
+}
+
+uint8_t eeprom_byte(uint16_t address)
+{
+    return eeprom_read_byte((const uint8_t *)address);
 }
 
 void eeprom_forget(void)

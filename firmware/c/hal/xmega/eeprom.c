@@ -13,6 +13,11 @@ const void *eeprom_page(uint8_t page)
     return (const void *)(MAPPED_EEPROM_START + page * EEPROM_PAGE_BYTES);
 }
 
+uint8_t eeprom_byte(uint16_t address)
+{
+    return *(volatile uint8_t *)(MAPPED_EEPROM_START + address);
+}
+
 static void wait_until_idle(void)
 {
     while (NVM.STATUS & NVM_NVMBUSY_bm) {
