@@ -6,7 +6,7 @@ from mqavr.chips import KB, Chip
 
 FIELD_TABLE_BYTES = 1024
 _CODE_BYTES = 24 * KB
-_APPLICATION_RAM_BYTES = {"xmega": 700, "mega": 930, "dx": 1215}
+_APPLICATION_RAM_BYTES = {"xmega": 700, "mega": 878, "dx": 1215}
 """The serial application's buffers, and its stack down to the deepest kernel. An ATmega also holds
 a copy of its EEPROM records, and a Dx a page of flash."""
 _LIBRARY_CODE_BYTES = 12 * KB
