@@ -101,11 +101,11 @@ def test_another_width_of_check_key_is_refused(make_rig):
 
 
 EVERY_CHIP = [
-    ("atxmega32a4u", SEED),
-    ("atxmega256a3u", STORED),
     ("atxmega384c3", STORED),
     ("atmega2560", STORED),
-    ("avr128da48", SEED),
+    pytest.param("avr128da48", SEED, marks=pytest.mark.slow),
+    pytest.param("atxmega32a4u", SEED, marks=pytest.mark.slow),
+    pytest.param("atxmega256a3u", STORED, marks=pytest.mark.slow),
     pytest.param("atxmega128a1u", SEED, marks=pytest.mark.slow),
     pytest.param("atxmega256a3bu", STORED, marks=pytest.mark.slow),
     pytest.param("atmega1284p", STORED, marks=pytest.mark.slow),
@@ -158,6 +158,7 @@ def test_sessions_do_not_wear_out_flash_that_lasts_a_thousand_writes(make_rig):
     assert rig.simulator.nvm_steps == steps
 
 
+@pytest.mark.slow
 def test_there_a_key_that_needs_flash_is_provisioned_instead(make_rig):
     rig = make_rig(plan_for(STORED, CHIPS["avr128da48"]))
     with pytest.raises(Refused, match="mqavr provision"):
@@ -166,6 +167,7 @@ def test_there_a_key_that_needs_flash_is_provisioned_instead(make_rig):
     assert rig.accepts(rig.device.sign_provisioned(MESSAGE).signature)
 
 
+@pytest.mark.slow
 def test_without_a_flash_writer_seeds_sign_and_a_flashed_check_key_verifies(make_rig):
     """As on an Arduino Mega, whose bootloader takes the place of the writer."""
     chip = CHIPS["atmega2560"]

@@ -18,6 +18,7 @@ from support.link_rig import MESSAGE, SALT
 RELEASE = Path(__file__).parent / "release"
 PROVISIONED = json.loads((RELEASE / "provisioned.json").read_text())
 IMAGES = sorted(path.name.removesuffix(".hex.xz") for path in RELEASE.glob("*.hex.xz"))
+SLOW_TO_BUILD = ("uov-ip-cache-20000", "uov-is-cache-200000")
 
 
 @functools.cache
@@ -87,7 +88,13 @@ def test_only_what_it_lacks_asks_for_new_firmware(old_rig):
     assert rig.memories() == before
 
 
-@pytest.mark.parametrize("label", PROVISIONED)
+@pytest.mark.parametrize(
+    "label",
+    [
+        pytest.param(label, marks=[pytest.mark.slow] * (label in SLOW_TO_BUILD))
+        for label in PROVISIONED
+    ],
+)
 def test_a_key_that_it_provisioned_signs_under_todays_firmware(make_rig, label):
     facts, plan = PROVISIONED[label], plan_of(label)
     secret, public = key_pair(plan.name)

@@ -67,7 +67,13 @@ def test_the_seed_depends_on_the_host_and_on_the_chip(make_rig):
     assert len({seed(bytes(32), 1), seed(bytes(32), 2), seed(bytes(31) + b"\1", 1)}) == 3
 
 
-@pytest.mark.parametrize("chip", ["atxmega128a1", "atmega2560", "avr128da48"])
+@pytest.mark.parametrize(
+    "chip",
+    [
+        "atxmega128a1",
+        *(pytest.param(chip, marks=pytest.mark.slow) for chip in ("atmega2560", "avr128da48")),
+    ],
+)
 @pytest.mark.parametrize("stuck", ["locked", "stopped"])
 def test_a_stuck_source_is_refused_and_the_old_key_stays(make_rig, stuck, chip):
     rig = make_rig(plan_for(QUICK, CHIPS[chip]), quirks=Quirks(rc32k=stuck))
