@@ -88,6 +88,15 @@
 #endif
 .endm
 
+/* The same as a call. */
+.macro CALL_Z
+#if PC_BYTES == 3
+    eicall
+#else
+    icall
+#endif
+.endm
+
 /* The linker puts .lowtext just behind the tables, ahead of all other code. */
 .macro LOW_CODE_SECTION name
 #if PC_BYTES == 3

@@ -1,6 +1,7 @@
 """An image of bare kernels, to be called one by one in the simulator."""
 
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -37,11 +38,20 @@ def build_kernels(
         lines = ['#include "kernels/params.h"\n', *lines, '#include "config/tables.h"\n']
         (folder / "mqavr_params.h").write_text("".join(lines))
         (folder / "main.c").write_text("int main(void) { for (;;) {} }\n")
-        command = [compiler(), f"-mmcu={chip.name}", *_FLAGS, "-I.", *includes, "-fdata-sections"]
+        command = [compiler(), *_chip_options(chip), *_FLAGS, "-I.", *includes, "-fdata-sections"]
         run_tool([*command, "-o", "firmware.elf", "main.c", *files], TOOLCHAIN_PACKAGES, folder)
 
     fingerprint = [tree_digest(FIRMWARE), compiler_identity(), files, macros, chip.name]
     return cached("kernels", fingerprint, build) / "firmware.elf"
+
+
+def _chip_options(chip: Chip) -> list[str]:
+    """The compiler's options for the chip, and the start-up code that it may lack."""
+    command = ["make", "--silent", "--file", str(FIRMWARE / "config" / "chips.mk"), "show"]
+    command += ["--eval", "show: ; @echo $(CHIP_FLAGS) $(CHIP_STARTUP)", f"CHIP={chip.name}"]
+    command += [f"CC={shlex.quote(compiler())}", "FIRMWARE_DIR=@/"]
+    words = run_tool(command, TOOLCHAIN_PACKAGES, environment={"MAKEFLAGS": ""}).split()
+    return [word.replace("@/", f"{FIRMWARE}/") for word in words]
 
 
 def _software_aes(portable: bool, streams: bool) -> list[Path]:

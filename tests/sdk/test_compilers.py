@@ -3,10 +3,12 @@ The tests' builds treat a warning as an error."""
 
 import pytest
 
+from mqavr import kat
 from mqavr.chips import CHIPS
 from mqavr.errors import InputError
 from mqavr.plans import BuildOptions, plan_for
 from mqavr.sets import SETS
+from mqavr.targets import connect
 from support.command_line import succeed
 from support.sdk import STRICT, make
 
@@ -32,9 +34,15 @@ def plan_that_fits(name, chip, **options):
 
 @pytest.mark.parametrize("chip", [chip for chip in CHIPS if chip not in TWINS])
 @pytest.mark.parametrize("name", [name for name, row in SETS.items() if not row.slow])
-def test_known_answers(name, chip):
-    plan_that_fits(name, chip)
-    succeed("kat", name, "--chip", chip)
+def test_the_known_answer_within_the_plans_ram(name, chip):
+    plan, answer = plan_that_fits(name, chip), kat.known_answer(name, 0)
+    checks = [(kat.check_signing, plan.sign_ram)] * plan.can_sign
+    checks += [(kat.check_acceptance, plan.verify_ram), (kat.check_rejection, plan.verify_ram)]
+    with connect(plan, "sim") as target:
+        for check, _ in checks:
+            assert list(check(target, answer)) == []
+            used = target.simulator.static_ram + target.simulator.stack_peak
+            assert used <= max(ram for _, ram in checks)
 
 
 @pytest.mark.parametrize("chip", ONE_OF_EACH_CORE)
@@ -61,3 +69,9 @@ def test_the_largest_exported_key_compiles(tmp_path):
         '#include "key.h"\nmqavr_public_key key;\nint main(void) { load_public_key(&key); }\n'
     )
     assert make(tmp_path, STRICT).stat().st_size > 100_000
+
+
+@pytest.mark.parametrize("name", ["uov-ip", "mayo-2"])
+def test_the_loader_builds(name, tmp_path):
+    succeed("keygen", name, "--out", tmp_path / "key")
+    succeed("loader", tmp_path / "key.pk", "--board", "a1-xplained", "--hex", tmp_path / "loader")

@@ -75,7 +75,8 @@ def test_only_arch_inc_knows_the_instructions_that_differ_between_chips():
     files = (path for path in FIRMWARE.glob("asm/*/*.*") if differing.search(path.read_text()))
     assert [path.name for path in files] == []
     for path in FIRMWARE.glob("asm/*/*.S"):
-        assert "JUMP_TO_Z" not in path.read_text() or "BEGIN_LOW_KERNEL" in path.read_text(), path
+        text = path.read_text()
+        assert "BEGIN_LOW_KERNEL" in text or not re.search(r"\b(JUMP_TO|CALL)_Z", text), path
 
 
 @pytest.mark.slow

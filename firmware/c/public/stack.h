@@ -36,10 +36,12 @@
 #define MQAVR_MESSAGE_STACK_BYTES (20 + MQ_HASH_COPY_BYTES + MQAVR_SHAKE256_STACK_BYTES)
 #endif
 
-/* MAYO's compact verifier draws its coefficients onto the stack. The others are deepest in a hash,
- * or in the fingerprint of a streamed key. */
+/* MAYO's verifiers keep buffers on the stack. The others are deepest in a hash, or in the
+ * fingerprint of a streamed key. */
 #if MAYO_COMPACT_VERIFIER
 #define MQAVR_VERIFY_STACK_BYTES (560 + 60 * MQAVR_PORTABLE + 30 * MQAVR_HARDENED)
+#elif defined MAYO_N
+#define MQAVR_VERIFY_STACK_BYTES (450 + 30 * MQAVR_HARDENED)
 #else
 #define MQAVR_VERIFY_STACK_BYTES                                                 \
     (MQ_LARGER(MQAVR_MESSAGE_STACK_BYTES, 100 + MQ_AES_STACK_BYTES) + 100 +      \
@@ -56,7 +58,7 @@
 #endif
 #define MQAVR_SIGN_STACK_BYTES                                                            \
     (MQ_LARGER(MQ_SIGN_STACK_BYTES + MQ_AES_STACK_BYTES / 2, MQAVR_MESSAGE_STACK_BYTES) + \
-     60 + MQ_CONFIRM_STACK_BYTES)
+     80 + MQ_CONFIRM_STACK_BYTES)
 
 /* The NIST calls keep the message, the workspace and the key on the stack. */
 #define MQAVR_CRYPTO_VERIFY_STACK_BYTES \
