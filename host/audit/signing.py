@@ -30,17 +30,29 @@ def audit_signing(subject: Subject, report: Report) -> None:
 
 def _compare_times(subject: Subject, report: Report) -> None:
     chip, scheme = subject.chip, subject.chip.plan.scheme
-    cycles = []
+    totals, cycles = [], []
     for key_index in range(_TIMED_KEYS):
         key = sample_keys(scheme.name, key_index)[0]
         chip.load_secret(key.data, key.key_id)
         for index in range(_TIMED_MESSAGES):
             case = sample(scheme, key_index * _TIMED_MESSAGES + index)
-            cycles.append(chip.sign([case.message], case.salt).cycles_total)
+            if chip.plan.options.hardened:
+                subject.simulator.start_profile()
+            totals.append(chip.sign([case.message], case.salt).cycles_total)
+            cycles.append(totals[-1] - _cycles_of_final_check(subject))
     first = {count for count in cycles if count < _ATTEMPT_MARGIN * min(cycles)}
-    report.first_attempt_cycles = min(first)
+    report.first_attempt_cycles = min(totals)
     if len(first) > 1:
         report.add_problem(f"a first attempt takes from {min(first):,} to {max(first):,} cycles")
+
+
+def _cycles_of_final_check(subject: Subject) -> int:
+    """A hardened signer verifies its signature, which is public by then, and may steer that time.
+    The tracker still follows the check key through it."""
+    if not subject.chip.plan.options.hardened:
+        return 0
+    nodes = (node for _, node in subject.simulator.call_tree().walk())
+    return sum(node.inclusive for node in nodes if node.name == "mqavr_scheme_check")
 
 
 class _Signer:

@@ -54,6 +54,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     options.add_chip(parser)
     options.add_build(parser)
+    options.add_check_bits(parser)
 
 
 def run(args: Namespace) -> int:

@@ -60,6 +60,7 @@ def test_every_signing_set_passes(name):
     ("name", "build"),
     [
         ("uov-21-28-seed", "--hardened"),
+        ("uov-21-28", "--hardened"),
         ("uov-21-28", "--compact"),
         ("uov-21-28-seed", "--portable"),
     ],
