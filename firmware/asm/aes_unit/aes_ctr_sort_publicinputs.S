@@ -185,11 +185,7 @@ BEGIN_KERNEL mqavr_aes_ctr_sort_publicinputs
     EACH 18, 10, push
     lds ZL, NEXT_RUN
     lds ZH, NEXT_RUN + 1
-#if PC_BYTES == 3
-    eicall
-#else
-    icall
-#endif
+    CALL_Z
     EACH_DOWN 18, 10, pop
     set
 .Lload_codes:
