@@ -34,8 +34,7 @@ uint32_t registers_read(const Instruction *in)
     }
 }
 
-/* Those that it sets whatever they held. Leaving one out would only make runs end later. */
-static uint32_t registers_overwritten(const Instruction *in)
+uint32_t registers_overwritten(const Instruction *in)
 {
     switch (in->op) {
     case OP_MOV: case OP_LDI: case OP_SUB: case OP_SBC: case OP_EOR: case OP_LD ... OP_ELPM:
@@ -114,16 +113,15 @@ void find_liveness(Machine *m)
     m->observer = NULL;
 }
 
-static bool live_values_agree(const Chip *chip, const Checkpoint *checkpoint)
+static bool values_agree(const Chip *chip, const Chip *saved, const Liveness *values)
 {
-    const Chip *saved = &checkpoint->chip;
     uint8_t difference = 0;
 
     for (unsigned i = 0; i < sizeof chip->cpu.r; i++)
-        if (checkpoint->live.registers >> i & 1 && chip->cpu.r[i] != saved->cpu.r[i])
+        if (values->registers >> i & 1 && chip->cpu.r[i] != saved->cpu.r[i])
             return false;
     for (size_t i = 0; i < sizeof chip->sram; i++)
-        difference |= (chip->sram[i] ^ saved->sram[i]) & checkpoint->live.sram[i];
+        difference |= (chip->sram[i] ^ saved->sram[i]) & values->sram[i];
     return !difference;
 }
 
@@ -150,10 +148,15 @@ static bool peripherals_agree(const Chip *chip, const Checkpoint *checkpoint)
     return !memcmp(&masked, saved, sizeof masked);
 }
 
-bool has_same_future(const Machine *m, const Checkpoint *checkpoint)
+bool agrees_in(const Machine *m, const Checkpoint *checkpoint, const Liveness *values)
 {
     const Chip *chip = &m->chip;
     return chip->cpu.pc == checkpoint->chip.cpu.pc && chip->cpu.sp == checkpoint->chip.cpu.sp &&
-           live_values_agree(chip, checkpoint) && peripherals_agree(chip, checkpoint) &&
+           values_agree(chip, &checkpoint->chip, values) && peripherals_agree(chip, checkpoint);
+}
+
+bool has_same_future(const Machine *m, const Checkpoint *checkpoint)
+{
+    return agrees_in(m, checkpoint, &checkpoint->live) &&
            !memcmp(m->memory, checkpoint->memory, sizeof *m->memory);
 }

@@ -15,6 +15,7 @@ static void forget(void)
     for (unsigned i = rehearsal.checkpoint_count; i-- > 0;) {
         if (!i || rehearsal.checkpoints[i]->memory != rehearsal.checkpoints[i - 1]->memory)
             free((void *)rehearsal.checkpoints[i]->memory);
+        free(rehearsal.checkpoints[i]->shortcut);
         free(rehearsal.checkpoints[i]);
     }
     for (unsigned i = 0; i < rehearsal.step_count; i++) {
@@ -48,6 +49,7 @@ static void take_checkpoint(const Machine *m, unsigned step, bool at_entry)
     fresh->step = step;
     fresh->sent = rehearsal.steps[step].output_length;
     fresh->at_entry = at_entry;
+    fresh->shortcut = NULL;
     rehearsal.checkpoints = resized(rehearsal.checkpoints, (count + 1) * sizeof fresh);
     rehearsal.checkpoints[count] = fresh;
 }
@@ -121,6 +123,7 @@ const char *command_rehearse(Session *session)
         return "without a fault, the chip must become idle after each step";
     }
     find_liveness(m);
+    find_shortcuts(m);
     for (unsigned i = 0; i < rehearsal.step_count; i++)
         reply_hex(rehearsal.steps[i].output, rehearsal.steps[i].output_length);
     return NULL;

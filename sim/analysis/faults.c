@@ -102,6 +102,15 @@ static bool rejoins(const Machine *m, unsigned step)
     return false;
 }
 
+static bool passes_over_routine(Machine *m, unsigned step)
+{
+    for (unsigned i = rehearsal.steps[step].first_checkpoint;
+         i < rehearsal.checkpoint_count && rehearsal.checkpoints[i]->step == step; i++)
+        if (take_shortcut(m, rehearsal.checkpoints[i]))
+            return true;
+    return false;
+}
+
 static Ending finish_step(Machine *m, unsigned index, unsigned checkpoint, bool may_rejoin)
 {
     Chip *chip = &m->chip;
@@ -120,10 +129,10 @@ static Ending finish_step(Machine *m, unsigned index, unsigned checkpoint, bool 
             chip->cycle = deadline;
         else if (may_rejoin && rejoins(m, index))
             return ENDED_REJOINED;
-        else if (stop == STOP_BREAKPOINT)
-            machine_step(m);
-        else if (is_stuck(chip))
+        else if (stop != STOP_BREAKPOINT && is_stuck(chip))
             return ENDED_HUNG;
+        else if (stop == STOP_BREAKPOINT && !passes_over_routine(m, index))
+            machine_step(m);
     }
     /* A timer's interrupt may have woken it just now. */
     return machine_run(m, deadline + STUCK_CYCLES / 50, true) == STOP_IDLE ? ENDED_IDLE : ENDED_HUNG;

@@ -28,6 +28,8 @@ typedef struct {
     uint8_t sram[sizeof((Chip *)0)->sram];
 } Liveness;
 
+typedef struct Shortcut Shortcut;
+
 typedef struct {
     Chip chip;
     const Nonvolatile *memory; /* shared with the checkpoint before, if nothing was written */
@@ -35,6 +37,7 @@ typedef struct {
     size_t sent;    /* how much of the step's output has left */
     bool at_entry;  /* at the first instruction of a region */
     Liveness live;
+    Shortcut *shortcut; /* over the routine that it enters, or NULL */
 } Checkpoint;
 
 typedef struct {
@@ -63,10 +66,22 @@ uint64_t stretch_end(unsigned checkpoint);
 /* fault_liveness.c: the registers that an instruction reads, one bit each. */
 uint32_t registers_read(const Instruction *in);
 
+/* Those that it sets whatever they held. */
+uint32_t registers_overwritten(const Instruction *in);
+
 /* The SRAM address that an instruction is about to read, or 0. */
 uint32_t sram_read(const Cpu *cpu, const Instruction *in);
 
 void find_liveness(Machine *m);
+
+/* Whether the chip is at the checkpoint's place, with its peripherals and with these of its values. */
+bool agrees_in(const Machine *m, const Checkpoint *checkpoint, const Liveness *values);
 bool has_same_future(const Machine *m, const Checkpoint *checkpoint);
+
+/* fault_shortcuts.c */
+void find_shortcuts(Machine *m);
+
+/* At a routine's entry: goes to its return, if the checkpoint's shortcut holds for this run. */
+bool take_shortcut(Machine *m, const Checkpoint *entry);
 
 #endif
