@@ -16,6 +16,9 @@ from mqavr.schemes.base import Message, Scheme
 Macros = Mapping[str, int | bytes]
 """For the firmware's mqavr_params.h. Bytes become the initializer of an array."""
 
+_SECOND_KEY_BYTES = 135
+"""What a hardened signer needs for its second copies of key and nonce, and to compare results."""
+
 
 @dataclass(frozen=True)
 class DeviceSecret:
@@ -111,7 +114,7 @@ class Plan(ABC):
     @property
     def sign_ram(self) -> int:
         """A bound on the static data and the stack together."""
-        second_copy = self.message_bytes + self.scheme.signature_bytes
+        second_copy = self.message_bytes + _SECOND_KEY_BYTES
         needed = self.ram_beside_workspace + self.sign_workspace_bytes
         return needed + second_copy * self.options.hardened
 
