@@ -62,6 +62,7 @@ def test_every_signing_set_passes(name):
         ("uov-21-28-seed", "--hardened"),
         ("uov-21-28", "--hardened"),
         ("uov-21-28", "--compact"),
+        pytest.param("uov-ip-r2", "--cache=7000", marks=pytest.mark.slow),
         ("uov-21-28-seed", "--portable"),
     ],
 )
@@ -110,7 +111,7 @@ def test_a_set_that_cannot_sign_is_refused():
                 "uov-ip --check-bits 112",
                 "uov-is --check-bits 64",
                 "uov-21-28 --check-bits 64 --hardened",
-                "uov-21-28-seed --chip atmega328p",
+                "entts-5-20-28-seed --chip atmega328p",
                 "mayo-2 --hardened",
                 "mayo-5 --chip atxmega384c3",
                 "uov-ip --chip atxmega256a3u --check-bits 128",

@@ -22,12 +22,10 @@ LAYERS = {
     "control": 5,
 }
 POSIX_HEADERS = {
-    *(
-        "errno fcntl inttypes limits math signal stdarg stdbool stddef stdint stdio stdlib string".split()
-    ),
-    *("termios time unistd poll arpa/inet netinet/in netinet/tcp".split()),
-    *("sys/mman sys/select sys/socket sys/stat sys/types".split()),
-}
+    "errno", "fcntl", "inttypes", "limits", "math", "signal", "stdarg", "stdbool", "stddef",
+    "stdint", "stdio", "stdlib", "string", "termios", "time", "unistd", "poll", "arpa/inet",
+    "netinet/in", "netinet/tcp", "sys/mman", "sys/select", "sys/socket", "sys/stat", "sys/types",
+}  # fmt: skip
 LIBRARY_HEADERS = {"gelf", "simavr/sim_avr", "simavr/sim_core"}
 
 
