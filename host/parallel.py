@@ -1,5 +1,6 @@
 """One job per parameter set, on all cores."""
 
+import functools
 import multiprocessing
 import os
 import signal
@@ -18,10 +19,20 @@ def for_each_set(job: Callable[[Item], Result], names: Sequence[Item]) -> Iterat
         yield from map(job, names)
         return
     with multiprocessing.Pool(workers, _start_worker) as pool:
-        yield from pool.imap_unordered(job, names)
+        yield from pool.imap_unordered(functools.partial(_unwinding, job), names)
 
 
 def _start_worker() -> None:
-    """Ctrl-C is the parent's to report; a worker unwinds when told, closing its simulator."""
+    """Ctrl-C is the parent's to report. An idle worker must simply die when told: it waits on a
+    lock, and would miss a Python handler's signal that came just before."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def _unwinding(job: Callable[[Item], Result], item: Item) -> Result:
+    """A busy worker unwinds when told, and so closes its simulator."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        return job(item)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
