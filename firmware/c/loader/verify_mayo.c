@@ -5,7 +5,7 @@
 #include "loader/flash.h"
 #include "loader/slots.h"
 #include "loader/verify.h"
-#include "mqavr_api.h"
+#include "mqavr.h"
 
 _Static_assert((MQAVR_PUBLIC_BYTES - KEY_SEED_BYTES) % KEY_ENTRY_BYTES == 0, "whole entries");
 
