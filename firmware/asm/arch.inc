@@ -88,7 +88,7 @@
 #endif
 .endm
 
-/* The same as a call. */
+/* Calls the C function whose pointer is in Z. The linker keeps such pointers within reach. */
 .macro CALL_Z
 #if PC_BYTES == 3
     eicall

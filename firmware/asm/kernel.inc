@@ -20,7 +20,7 @@
     KERNEL_ENTRY \name
 .endm
 
-/* For a kernel that uses JUMP_TO_Z or CALL_Z. */
+/* For a kernel that uses JUMP_TO_Z. */
 .macro BEGIN_LOW_KERNEL name
     LOW_CODE_SECTION \name
     KERNEL_ENTRY \name

@@ -8,8 +8,9 @@ from mqavr.build import compiler
 from mqavr.errors import InputError
 from mqavr.samples import sample_keys
 from mqavr.sdk.c_names import check_function_name
+from mqavr.simulator import Simulator
 from support.command_line import refusal, succeed
-from support.sdk import STRICT, exit_status, make, tool
+from support.sdk import OK, STRICT, make, tool
 
 SET = "entts-5-20-28"
 CHECKED_SIGNER = """
@@ -24,8 +25,7 @@ int main(void)
     mine(&same_key);
     mqavr_init(&message);
     mqavr_digest(&message, signature);
-    return mine_check() == 0 ? 0 : mqavr_sign_checked(signature, &message, &key, &same_key,
-                                                      mine_check() + OFFSET, &workspace);
+    return mqavr_sign_checked(signature, &message, &key, &same_key, CHECK, &workspace);
 }
 """
 
@@ -96,6 +96,11 @@ def test_a_hardened_signer_gets_its_check_key(tmp_path):
     options = ("--c", "--hardened", "--name", "mine", "-o", tmp_path / "signer.c")
     succeed("export", tmp_path / "key.sk", *options)
     (tmp_path / "main.c").write_text(CHECKED_SIGNER)
-    for offset, status in ((0, 0x5A), (1, 0x05)):
+    cycles = []
+    for check in ("mine_check()", "mine_check()+1"):
         make(tmp_path, "clean")
-        assert exit_status(make(tmp_path, STRICT, f"CPPFLAGS=-DOFFSET={offset}")) == status
+        with Simulator(make(tmp_path, STRICT, f"CPPFLAGS='-DCHECK={check}'")) as chip:
+            chip.run_until("_exit")
+            assert chip.cpu().registers[24] == OK
+            cycles.append(chip.cycles)
+    assert cycles[0] < cycles[1], "with a wrong check key, it must sign again as well"

@@ -76,7 +76,7 @@ def test_only_arch_inc_knows_the_instructions_that_differ_between_chips():
     assert [path.name for path in files] == []
     for path in FIRMWARE.glob("asm/*/*.S"):
         text = path.read_text()
-        assert "BEGIN_LOW_KERNEL" in text or not re.search(r"\b(JUMP_TO|CALL)_Z", text), path
+        assert "BEGIN_LOW_KERNEL" in text or "JUMP_TO_Z" not in text, path
 
 
 @pytest.mark.slow
