@@ -12,6 +12,7 @@ from mqavr.plans.streams import stream_ram
 from mqavr.schemes.base import SEED_BYTES
 from mqavr.schemes.gf256_scheme import Coefficients, Gf256Scheme
 
+_PORTABLE_STACK_BYTES = 48
 KEY_COPY_BYTES = SEED_BYTES + 4
 """Each signer's workspace starts with a `mqavr_secret_key`."""
 
@@ -32,6 +33,10 @@ class Gf256Plan(ChecksSignatures):
         self.verify_workspace_bytes = public_map.ram
         self.offers_hardened = not public_map.streamed
         self.offers_compact = isinstance(public_map, LinkedMap | CheckedMap)
+
+    @property
+    def sign_ram(self) -> int:
+        return super().sign_ram + _PORTABLE_STACK_BYTES * self.options.portable
 
     @abstractmethod
     def _sizes(self) -> Macros:

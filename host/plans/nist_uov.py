@@ -24,6 +24,8 @@ _KEPT_FOR_CODE_ON_A1, _MOST_MONOMIALS_ON_A1 = 544, 2646
 _SPARE_RAM = 512
 """Left to the application where the verifier could use it all."""
 _BUCKETS = 31
+_PORTABLE_STACK_BYTES = 256
+"""Keccak in C keeps its frame on the stack."""
 
 
 class NistUovPlan(ChecksSignatures):
@@ -66,6 +68,7 @@ class NistUovPlan(ChecksSignatures):
         self.secret_flash_optional = not self.options.cache
         vectors = 2 + uov.bytes_of(uov.v) + entry + uov.v + 1 + uov.m + 1
         self.sign_workspace_bytes = vectors + uov.n * entry
+        self.sign_workspace_bytes += _PORTABLE_STACK_BYTES * self.options.portable
 
     def _public_map(self) -> PublicMap:
         uov, entry = self._uov, self._uov.entry_bytes

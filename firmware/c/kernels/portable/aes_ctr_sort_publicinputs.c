@@ -26,10 +26,18 @@ void mqavr_aes_ctr_sort_publicinputs(void)
     uint8_t block[AES_BLOCK_BYTES];
 
     next_ctr_block(block);
-    for (uint8_t i = 0; i < AES_BLOCK_BYTES && sorter->left; i++) {
-        *sorter->position[0]++ ^= block[i];
-        *sorter->position[1]++ ^= block[i];
-        if (--sorter->left == 0)
+    for (const uint8_t *byte = block; byte < block + sizeof block && sorter->left;) {
+        uint8_t run = block + sizeof block - byte;
+
+        if (run > sorter->left)
+            run = sorter->left;
+        for (uint8_t half = 0; half < 2; half++) {
+            gf_add(sorter->position[half], byte, run);
+            sorter->position[half] += run;
+        }
+        byte += run;
+        sorter->left -= run;
+        if (sorter->left == 0)
             begin_entry(sorter);
     }
 }
