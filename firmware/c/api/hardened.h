@@ -30,7 +30,7 @@ mqavr_status mqavr_verify_copy(const uint8_t *signature, const mqavr_message *me
 /* Where there is no memory, whatever is stored reads back as zero. */
 static inline bool mqavr_lies_in_sram(const void *start, uint16_t length)
 {
-    return (uintptr_t)start - RAMSTART <= RAMEND + 1 - RAMSTART - length;
+    return (uintptr_t)start - RAMSTART <= RAMEND + 1U - RAMSTART - length;
 }
 
 #if MQAVR_CAN_SIGN
