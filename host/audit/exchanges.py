@@ -75,7 +75,7 @@ def exchanges(plan: Plan) -> Iterator[Exchange]:
     """All that this build can do. The first strikes the frames that the others share."""
     if plan.can_sign:
         yield from _signing_exchanges(plan)
-    yield _verification(plan)
+    yield from _verifications(plan)
 
 
 def _signing_exchanges(plan: Plan) -> Iterator[Exchange]:
@@ -110,16 +110,23 @@ def _signing_exchanges(plan: Plan) -> Iterator[Exchange]:
         yield Exchange(name, [HELLO], frames, signer, [first])
 
 
-def _verification(plan: Plan) -> Exchange:
-    """The forgery is a signed message with one more frame, so that losing that frame shows."""
+def _verifications(plan: Plan) -> Iterator[Exchange]:
+    """One forgery is a signed message with one more frame, so that losing that frame shows. The
+    other is a signature of zeros, which would be valid if a fault wiped the target."""
     scheme, (secret, public) = plan.scheme, sample_keys(plan.name)
     case = sample(scheme, 0, PAYLOAD_BYTES)
     signature = scheme.sign(secret.data, [case.message], case.salt)
-    check = [Request(Command.SIGNATURE, payload) for payload in _payloads(signature)]
-    check.append(Request(Command.VERIFY, bytes(4)))
+    verify = Request(Command.VERIFY, bytes(4))
+
+    def handing_over(signature: bytes) -> list[Request]:
+        return [Request(Command.SIGNATURE, payload) for payload in _payloads(signature)]
+
     loading = _recorded(plan, lambda device: device.load_public(public.data, public.key_id))
-    forgery = [*sending(case.message + b" and more"), *_with_repeat(check)]
-    return Exchange("verify", [*loading, *sending(case.message), *check], forgery)
+    prelude = [*loading, *sending(case.message), *handing_over(signature), verify]
+    longer = [*sending(case.message + b" and more"), *handing_over(signature), verify]
+    yield Exchange("verify", prelude, _with_repeat(longer))
+    zeros = [*sending(case.message), *handing_over(bytes(len(signature)))]
+    yield Exchange("verify zeros", prelude, [*_spared(zeros), verify])
 
 
 def _recorded(plan: Plan, action: Callable[[Device], None]) -> list[Request]:

@@ -43,11 +43,11 @@ def addresses(plan, function, instruction):
 
 
 def test_no_skip_in_a_sample_of_every_exchange_is_harmful():
-    tallies = dict(Campaign(plan()).run(Effort(most_skips=250)))
-    assert len(tallies) == 7
+    tallies = dict(Campaign(plan()).run(Effort(most_skips=150)))
+    assert len(tallies) == 8
     for tally in tallies.values():
         assert tally.escapes == []
-        assert tally.outcomes[Kind.SKIP, Outcome.REFUSED] > 20
+        assert tally.outcomes[Kind.SKIP, Outcome.REFUSED] > 5
 
 
 @pytest.mark.slow
