@@ -28,7 +28,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--baud", type=options.positive, help="the firmware's serial rate")
     parser.add_argument("--lock", action="store_true", help="bar programmers from reading the chip")
     parser.add_argument(
-        "--keep-key", action="store_true", help="through a bootloader: the board's key is of SET"
+        "--keep-key",
+        action="store_true",
+        help="through a bootloader: the board's key is of this build",
     )
     parser.add_argument(
         "--hex", metavar="PREFIX", type=Path, help="write PREFIX.hex and PREFIX.eep, not a board"

@@ -101,13 +101,22 @@ class Avrdude:
         """The command line as a shell would take it."""
         return shlex.join(self.command(arguments))
 
-    def run(self, arguments: Sequence[str], folder: Path) -> str:
+    def read_eeprom(self, addresses: Sequence[int], length: int) -> list[bytes]:
+        """Up to 8 bytes from each address, and so no secret beside them."""
+        typed = "".join(f"dump eeprom {address} {length}\n" for address in addresses) + "quit\n"
+        answer = self.run(["-t"], typed=typed)
+        runs = re.findall(rf"\b[0-9a-f]{{4}} +((?:[0-9a-f]{{2}} +){{{length}}})", answer)
+        if len(runs) != len(addresses):
+            raise DeviceError(f"avrdude did not show the EEPROM; {self._fix()}")
+        return [bytes.fromhex(run) for run in runs]
+
+    def run(self, arguments: Sequence[str], folder: Path | None = None, typed: str = "") -> str:
         """Run in `folder`, where the files are, and return standard output."""
         try:
             result = subprocess.run(
                 self.command(arguments),
                 cwd=folder,
-                stdin=subprocess.DEVNULL,
+                input=typed,
                 capture_output=True,
                 text=True,
                 errors="replace",

@@ -12,14 +12,20 @@ EEPROM_BYTES = DEFAULT_CHIP.eeprom
 EEPROM_PAGE_BYTES = 32
 RECORD_ADDRESSES = (0, 96)
 COUNTER_ADDRESS = 192
-TAG_OFFSET = 56
-"""Where a record names its set."""
+PLACEMENT_OFFSET, PLACEMENT_BYTES = 60, 4
+"""The fields of a record from its first flash page to its format."""
 _SEED_AND_NONCE_BYTES = 48
 _RECORD_FORMAT = 1
 
 
 def _with_checksum(data: bytes) -> bytes:
     return data + zlib.crc32(data).to_bytes(4, "little")
+
+
+def first_data_page(placement: bytes) -> int | None:
+    """Where a record's key has its data in flash, if the record is there and the key has any."""
+    low, flags, _, record_format = placement
+    return None if record_format == 0xFF else (flags >> 1 << 8 | low) or None
 
 
 def eeprom_image(

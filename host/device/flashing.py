@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 
 from mqavr.boards import Board
-from mqavr.build import set_tag
 from mqavr.chips import Chip
 from mqavr.device import fuses
 from mqavr.device.avrdude import Avrdude
-from mqavr.device.eeprom_image import RECORD_ADDRESSES, TAG_OFFSET
+from mqavr.device.eeprom_image import (
+    PLACEMENT_BYTES,
+    PLACEMENT_OFFSET,
+    RECORD_ADDRESSES,
+    first_data_page,
+)
 from mqavr.device.firmware import build_firmware
 from mqavr.device.flash_map import FlashMap, lowest_key_address
 from mqavr.device.images import KeyToFlash, Memory, code_of, key_images
-from mqavr.device.programming import KeyInTheWay, no_key, program
+from mqavr.device.programming import KeyInTheWay, program
 from mqavr.errors import InputError
 from mqavr.plans import Plan
 
@@ -43,7 +47,7 @@ def flash_board(
     """Write and verify the firmware and keys; returns the commands run and a summary.
 
     `baud` is the firmware's rate. `force` erases the whole chip first, provisioned key included.
-    `keep_key` vouches that a provisioned key is of this set, which a bootloader cannot check."""
+    `keep_key` vouches that a provisioned key is of this build, which a bootloader cannot check."""
     tool = Avrdude.choose(board, programmer, port, programmer_baud, dry_run)
     if lock and tool.is_bootloader:
         raise InputError(
@@ -54,23 +58,21 @@ def flash_board(
     below = plan.chip.application if tool.is_bootloader else None
     code = code_of(build_firmware(plan, board, baud), below)
     erase = force or tool.erases_whole_chip
-    guards = [] if force else _guards(tool, plan, keys, code)
-    # A bootloader gives one try.
-    depends_on_set = tool.is_bootloader and len(guards) > 1
-    if depends_on_set:
-        guards = [] if keep_key else guards[:1]
+    flash = code | images.flash
+    fatal = tool.erases_whole_chip or _displaces_any_key(plan, keys)
+    in_doubt = not (force or fatal) and _may_reach_key_data(tool, plan, flash, keep_key)
     try:
         lines = program(
             tool,
-            code | images.flash,
+            flash,
             images.eeprom,
             erase=erase,
-            guards=guards,
+            only_without_key=not force and (fatal or in_doubt),
             settings=_settings(tool, erase, lock),
             lock_byte=fuses.NO_OUTSIDE_ACCESS if lock else None,
         )
     except KeyInTheWay:
-        raise InputError(_refusal(tool, depends_on_set, bool(keys))) from None
+        raise InputError(_refusal(tool, in_doubt, bool(keys))) from None
 
     parts = [f"{plan.name} for the {board.title} ({sum(map(len, code.values())):,} bytes)"]
     parts += [_describe(plan, key) for key in keys]
@@ -81,23 +83,24 @@ def flash_board(
     return [*lines, f"{verb} {', '.join(parts)}{', and the lock bits' if lock else ''}"]
 
 
-def _guards(tool: Avrdude, plan: Plan, keys: Sequence[KeyToFlash], code: Memory) -> list[Memory]:
-    """EEPROM contents, any one of which shows that writing harms no provisioned key."""
+def _displaces_any_key(plan: Plan, keys: Sequence[KeyToFlash]) -> bool:
     slots = FlashMap.of(plan)
-    if (
-        tool.erases_whole_chip
-        or any(key.kind == "secret" for key in keys)
-        or (keys and slots.public.shares_space_with(slots.provisioned))
-    ):
-        return [no_key(tool)]
-    code_end = max(
-        start + len(data) for start, data in code.items() if start < plan.chip.application
-    )
-    if not keys and code_end <= lowest_key_address(plan.chip):
-        return []
-    # The data of another set's key may lie where this set has its public key or its code.
-    tag = set_tag(plan.name).to_bytes(4, "little")
-    return [no_key(tool), *({address + TAG_OFFSET: tag} for address in RECORD_ADDRESSES)]
+    shared = slots.public.shares_space_with(slots.provisioned)
+    return any(key.kind == "secret" or shared for key in keys)
+
+
+def _may_reach_key_data(tool: Avrdude, plan: Plan, flash: Memory, vouched: bool) -> bool:
+    """A key of another set, or with a larger cache, may have its data where this build has its
+    code or its public key. The key's record tells, but a bootloader exits after one run."""
+    chip = plan.chip
+    end = max(start + len(data) for start, data in flash.items() if start < chip.application)
+    if end <= lowest_key_address(chip):
+        return False
+    if tool.is_bootloader or tool.dry_run:
+        return tool.is_bootloader and not vouched
+    addresses = [address + PLACEMENT_OFFSET for address in RECORD_ADDRESSES]
+    pages = map(first_data_page, tool.read_eeprom(addresses, PLACEMENT_BYTES))
+    return any(page is not None and page * chip.page < end for page in pages)
 
 
 def _settings(tool: Avrdude, erase: bool, lock: bool) -> list[fuses.FuseBits]:
@@ -109,12 +112,17 @@ def _settings(tool: Avrdude, erase: bool, lock: bool) -> list[fuses.FuseBits]:
     return fuses.brown_out(chip) + (fuses.erase_eeprom_too(chip) if lock else [])
 
 
-def _refusal(tool: Avrdude, depends_on_set: bool, with_keys: bool) -> str:
-    if depends_on_set:
+def _refusal(tool: Avrdude, in_doubt: bool, with_keys: bool) -> str:
+    if in_doubt and tool.is_bootloader:
         return (
-            "the board holds a provisioned key, which is safe only if it is of this set; nothing "
-            "was written; start the bootloader again, and add --keep-key if `mqavr info` shows "
-            "this set, or --force to erase the key"
+            "the board holds a provisioned key, which is safe only if it is of this set and cache; "
+            "nothing was written; start the bootloader again, and add --keep-key if `mqavr info` "
+            "shows these, or --force to erase the key"
+        )
+    if in_doubt:
+        return (
+            "this would overwrite the data of the board's provisioned key; nothing was written; "
+            "flash the set and --cache that `mqavr info` shows, or add --force to erase the key"
         )
     can_keep = with_keys and not tool.erases_whole_chip
     return (

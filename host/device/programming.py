@@ -1,7 +1,7 @@
 """Programming a chip's memories, fuses and lock bits, without losing a key by accident.
 
-A guard is some EEPROM contents which show that writing harms no provisioned key. avrdude compares
-it in the run that writes: a bootloader exits after one run, and no secret is read into a file."""
+The guard is a file with the EEPROM as it is without a key. avrdude compares it in the run that
+writes: a bootloader exits after one run, and no secret is read out."""
 
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -24,11 +24,11 @@ damaged entry and passes over that value; no other page could be written without
 
 
 class KeyInTheWay(Exception):
-    """No guard holds, and the chip is as it was."""
+    """The EEPROM is not blank, and the chip is as it was."""
 
 
-def no_key(tool: Avrdude) -> Memory:
-    """The guard that both places for a key's record are blank."""
+def _guard(tool: Avrdude) -> Memory:
+    """Both places for a key's record, blank."""
     if not tool.is_arduino_mega_bootloader:
         return {0: _BLANK * COUNTER_ADDRESS}
     # The stock one reads each 8 bytes from twice their address; later ones read rightly. Either
@@ -42,22 +42,25 @@ def program(
     eeprom: Memory,
     *,
     erase: bool,
-    guards: Sequence[Memory] = (),
+    only_without_key: bool,
     settings: Sequence[fuses.FuseBits] = (),
     lock_byte: int | None = None,
 ) -> list[str]:
-    """Write behind the first guard that holds, then the fuses and locks; returns the commands."""
+    """Write the memories, then the fuses and locks; returns the commands."""
     chip = tool.board.chip
     if erase and not eeprom:
         # The fuse EESAVE, or a bootloader, may keep the EEPROM through the erase.
         eeprom = {0: _BLANK * chip.eeprom}
     if tool.is_arduino_mega_bootloader:
         flash = _without_gaps(flash, chip.key_end if erase else 0, chip.page)
-    files = {"flash": flash, "eeprom": eeprom, "probe": _PROBE}
+    files = {"flash": flash, "eeprom": eeprom, "guard": _guard(tool), "probe": _PROBE}
+    checks = _checks(tool) if only_without_key else []
+    writes = _writes(tool, erase, bool(eeprom))
+    # avrdude erases the chip before all else, so the checks then need a run of their own.
+    runs = [checks, writes] if checks and "-e" in writes else [checks + writes]
     with _folder_with(files) as folder:
-        writes = _writes(tool, erase, bool(eeprom))
         try:
-            lines = _write_guarded(tool, writes, guards, folder)
+            lines = [_run(tool, arguments, folder) for arguments in runs]
             return lines + _set_fuses(tool, settings, lock_byte, folder)
         except Mismatch as mismatch:
             raise _explain(mismatch) from None
@@ -79,7 +82,7 @@ def program_locked(
             flash,
             eeprom or {},
             erase=True,
-            guards=[] if force else [no_key(tool)],
+            only_without_key=not force,
             settings=fuses.as_from_the_factory(chip) + locked_settings(chip),
             lock_byte=lock_byte,
         )
@@ -126,22 +129,9 @@ def _writes(tool: Avrdude, erase: bool, with_eeprom: bool) -> list[str]:
     return [*(["-e"] if erase else ["-D"] if tool.is_bootloader else []), *flash, *eeprom]
 
 
-def _write_guarded(
-    tool: Avrdude, writes: list[str], guards: Sequence[Memory], folder: Path
-) -> list[str]:
-    check = ["-U", "eeprom:v:guard.hex:i"] if guards else []
-    if guards and tool.is_bootloader and not tool.is_arduino_mega_bootloader:
-        check += ["-U", "eeprom:w:probe.hex:i"]
-    # avrdude erases the chip before all else, so the guard then needs a run of its own.
-    runs = [check, writes] if check and "-e" in writes else [check + writes]
-    for guard in guards or [{}]:
-        (folder / "guard.hex").write_bytes(to_hex(guard))
-        try:
-            return [_run(tool, arguments, folder) for arguments in runs]
-        except Mismatch as mismatch:
-            if mismatch.file != "guard.hex":
-                raise
-    raise KeyInTheWay
+def _checks(tool: Avrdude) -> list[str]:
+    may_hide = tool.is_bootloader and not tool.is_arduino_mega_bootloader
+    return ["-U", "eeprom:v:guard.hex:i", *(["-U", "eeprom:w:probe.hex:i"] if may_hide else [])]
 
 
 def _run(tool: Avrdude, arguments: list[str], folder: Path) -> str:
@@ -179,7 +169,9 @@ def _byte(answer: str, memory: str) -> int:
         ) from None
 
 
-def _explain(mismatch: Mismatch) -> DeviceError | InputError:
+def _explain(mismatch: Mismatch) -> Exception:
+    if mismatch.file == "guard.hex":
+        return KeyInTheWay()
     if mismatch.file == "probe.hex":
         return InputError(
             "this bootloader hides the EEPROM, so the board may hold a provisioned key; no "

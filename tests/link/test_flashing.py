@@ -19,6 +19,7 @@ from mqavr.boards import BOARDS, DEFAULT_BOARD, bare_board
 from mqavr.build import FIRMWARE
 from mqavr.chips import CHIPS
 from mqavr.device import KeyToFlash, build_firmware, flash_board, open_device, write_hex
+from mqavr.device.avrdude import Avrdude
 from mqavr.device.eeprom_image import COUNTER_ADDRESS
 from mqavr.errors import DeviceError, InputError
 from mqavr.plans import plan_for
@@ -119,6 +120,12 @@ def test_reflashing_keeps_the_key_and_its_counter_or_asks(chip):
     assert chip.read_eeprom(32, 16) != eeprom[32:48], "the counter starts again, under a new nonce"
     flash(chip, SEED, force=True)
     assert chip.read_eeprom() == b"\xff" * 2048
+
+
+def test_avrdudes_terminal_shows_just_the_bytes_asked_for(chip):
+    chip.write_eeprom(0, bytes(range(256)))
+    tool = Avrdude.choose(DEFAULT_BOARD, "avr109", chip.port)
+    assert tool.read_eeprom([60, 156], 4) == [bytes(range(60, 64)), bytes(range(156, 160))]
 
 
 def test_another_chip_is_not_written(tmp_path):

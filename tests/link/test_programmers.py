@@ -118,9 +118,23 @@ def test_a_reset_into_an_erased_boot_section_reaches_the_application(name, skips
 
 def test_without_force_a_bootloader_stays_and_brown_out_detection_comes_on(socket):
     socket.flash()
-    assert not {"-e", "-D", "-F", "-V"} & set(socket["calls"][0])
+    assert not {"-e", "-D", "-F", "-V"} & {word for call in socket["calls"] for word in call}
     with socket.start() as chip:
         assert chip.fuse_settings == (True, True, True)
+
+
+def test_nothing_is_written_over_a_provisioned_keys_data(socket):
+    def keys(name):
+        return [KeyToFlash(key.kind, key.data, key.key_id) for key in sample_keys(name)]
+
+    plan = plan_for(STORED)
+    slot = FlashMap.of(plan).provisioned
+    flash_board(plan, DEFAULT_BOARD, keys(STORED)[:1])
+    before = socket["flash"][slot.start : slot.end], socket["eeprom"]
+    flash_board(plan, DEFAULT_BOARD, keys(STORED)[1:])
+    with pytest.raises(InputError, match="overwrite the data"):
+        socket.flash(keys(SEED)[1:])
+    assert (socket["flash"][slot.start : slot.end], socket["eeprom"]) == before
 
 
 def test_locking_turns_eesave_off_first(socket):
@@ -240,6 +254,6 @@ def test_a_loader_that_was_programmed_takes_an_update(socket, tmp_path):
     (tmp_path / "app.img").write_bytes(bytes(image("mayo-2", 1)))
     succeed("loader", tmp_path / "k.pk", "--board", DEFAULT_BOARD.name)
     with socket.start() as chip:
-        assert (chip.fuse_settings, socket["lock"]) == ((True, True, False), 0x38)
-        chip.lock_bits = socket["lock"]
+        assert (chip.fuse_settings, socket["lock"]) == ((True, True, False), "0x38")
+        chip.lock_bits = int(socket["lock"], 16)
         assert "installed" in succeed("update", tmp_path / "app.img", "--target", chip.port).out

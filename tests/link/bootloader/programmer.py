@@ -1,5 +1,5 @@
 """Stands in for avrdude with a hardware programmer, which no simulator has. It does what avrdude's
-manual says of -e and -U to the memories in the file that $CHIP_FILE names, and notes each call."""
+manual says of -e, -t and -U to the memories in the file $CHIP_FILE, and notes each call."""
 
 import os
 import pickle
@@ -22,6 +22,9 @@ def finish(complaint=None):
 
 if chip["complaint"]:
     finish(chip["complaint"])
+if "-t" in arguments and chip["lock"] is None:
+    for _, memory, start, length in (line.split() for line in sys.stdin if "dump" in line):
+        print(f"{int(start):04x}  {chip[memory][int(start) :][: int(length)].hex(' ')}  |....|")
 writes_flash = ["flash", "w"] in (operation[:2] for operation in operations)
 if "-e" in arguments or (writes_flash and not chip["erases_pages"]):
     chip["lock"] = None
