@@ -11,6 +11,10 @@
 #elif defined NVMCTRL_CTRLA
 #define FAMILY_DX 1
 #define CPU_HZ 24000000L
+/* A board's port is pasted into a register's name, so it must not expand to Microchip's struct. */
+#undef PORTA
+#undef PORTB
+#undef PORTC
 #elif defined __AVR_XMEGA__
 #define FAMILY_XMEGA 1
 #define CPU_HZ 32000000L
