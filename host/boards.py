@@ -67,7 +67,8 @@ class Board:
     def defines(self, baud: int | None = None) -> dict[str, int | str]:
         """The macros that the firmware's drivers take."""
         rates = self.rates(baud)
-        macros = self.wiring() | {
+        macros = self.wiring()
+        macros |= {
             "NAME": f'"{self.name}"',
             "BAUD": rates[0],
             "RATE_COUNT": len(rates),

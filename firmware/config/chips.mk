@@ -1,5 +1,8 @@
 # The compiler's options for CHIP, and its FAMILY, which names its folder in c/hal.
 FAMILY := $(if $(filter atxmega%,$(CHIP)),xmega,$(if $(filter atmega%,$(CHIP)),mega,dx))
+ifeq ($(filter atxmega% atmega% avr128da48 avr128db48,$(CHIP)),)
+$(error CHIP=$(CHIP) is unknown; name an atxmega, an atmega, avr128da48 or avr128db48, in lower case)
+endif
 CHIP_FLAGS := -mmcu=$(CHIP)
 # What a program needs besides its own sources, where avr-libc has no start-up code for the chip.
 CHIP_STARTUP :=

@@ -126,7 +126,7 @@ def _load_keys(args: Namespace, set_name: str) -> list[Key]:
 def _check_outputs(args: Namespace, keys: list[Key]) -> None:
     with_secret = any(key.kind == "secret" for key in keys)
     for suffix in (".hex", ".eep") if with_secret else (".hex",):
-        for key in keys or [None]:
+        for key in (None, *keys):
             check_output(Path(f"{args.hex}{suffix}"), [*args.key, args.passphrase_file], key)
 
 

@@ -47,7 +47,17 @@ def assert_noticed(simulator, expected):
 
 
 @pytest.mark.parametrize(
-    "name", ["atxmega128a1", "atxmega384c3", "atxmega32a4u", "atmega2560", "avr128da48"]
+    "name",
+    [
+        "atxmega128a1",
+        "atxmega384c3",
+        "atmega2560",
+        "avr128da48",
+        *(
+            pytest.param(name, marks=pytest.mark.slow)
+            for name in ("atxmega32a4u", "atmega1284p", "avr128db48")
+        ),
+    ],
 )
 def test_nothing_differs_and_the_key_is_left_alone(name):
     with board(CHIPS[name]) as chip:

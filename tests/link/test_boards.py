@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from mqavr.boards import BOARDS, CPU_HZ, bare_board, baud_registers, board_for, find_board
-from mqavr.build import FIRMWARE
+from mqavr.build import FIRMWARE, compiler
 from mqavr.chips import CHIPS
 from mqavr.device import build_firmware, open_device
 from mqavr.errors import InputError
@@ -22,7 +22,7 @@ APPLICATION_CHIPS = [chip for chip in CHIPS.values() if runs_application(chip)]
 EVERY_BOARD = {
     board.name: board for board in [*BOARDS.values(), *map(board_for, APPLICATION_CHIPS)]
 }
-QUICK = {"a1-xplained", "c3-xplained", "atxmega32a4u", "arduino-mega", "avr128da48-cnano"}
+QUICK = {"a1-xplained", "c3-xplained", "arduino-mega", "avr128da48-cnano"}
 XMEGA_PORTS = {"C": 0x640, "D": 0x660, "E": 0x680, "R": 0x7E0, "Q": 0x7C0}
 
 
@@ -32,14 +32,16 @@ def make(*words, folder=FIRMWARE):
 
 def make_variable(name, *settings):
     """What config/chips.mk and config/board.mk make of the settings."""
-    rules = f"CC := avr-gcc\ninclude config/chips.mk config/board.mk\nall:\n\t$(info $({name}))"
+    rules = (
+        f"CC := {compiler()}\ninclude config/chips.mk config/board.mk\nall:\n\t$(info $({name}))"
+    )
     command = ["make", "-s", "-f", "-", *settings]
     return subprocess.run(command, cwd=FIRMWARE, input=rules, capture_output=True, text=True)
 
 
 def header_values(chip, expressions):
     flags = shlex.split(make_variable("CHIP_FLAGS", f"CHIP={chip.name}").stdout)
-    command = ["avr-gcc", *flags, "-imacros", "avr/io.h", "-E", "-P", "-x", "assembler-with-cpp"]
+    command = [compiler(), *flags, "-imacros", "avr/io.h", "-E", "-P", "-x", "assembler-with-cpp"]
     text = subprocess.check_output(
         [*command, "-"], cwd=FIRMWARE, input=";".join(expressions), text=True
     )
@@ -81,7 +83,8 @@ def test_make_knows_each_board_as_the_host_does(board):
     assert sorted(flags) == sorted(f"-D{name}={value}" for name, value in macros.items())
 
 
-def test_make_names_a_wrong_board():
+def test_make_names_a_wrong_chip_or_board():
+    assert "is unknown" in make_variable("X", "CHIP=ATmega2560").stderr
     assert (
         "say CHIP=atxmega384c3" in make_variable("X", "CHIP=atmega2560", "BOARD=c3-xplained").stderr
     )
@@ -128,7 +131,14 @@ def test_each_board_signs_and_drives_only_its_own_pins(name):
 def test_make_alone_gives_a_working_application(tmp_path, name):
     board, tree = BOARDS[name], tmp_path / "firmware"
     shutil.copytree(FIRMWARE, tree, ignore=shutil.ignore_patterns("build"))
-    result = make(f"SET={SEED}", f"CHIP={board.chip.name}", "BUILD=out", "WERROR=1", folder=tree)
+    result = make(
+        f"SET={SEED}",
+        f"CHIP={board.chip.name}",
+        "BUILD=out",
+        "WERROR=1",
+        f"CC={compiler()}",
+        folder=tree,
+    )
     assert (result.returncode, result.stderr) == (0, "")
     signs_a_provisioned_key(tree / "out/firmware.elf", board)
 
@@ -193,6 +203,17 @@ def test_our_header_for_the_dx_agrees_with_microchips(name):
         else:
             checks.append(f'_Static_assert({macro} == OUR_{macro}, "{macro}");')
     source = "\n".join(["#include <avr/io.h>", ours, *checks])
-    command = ["avr-gcc", f"-mmcu={name}", "-fsyntax-only", "-x", "c", "-"]
+    command = [compiler(), f"-mmcu={name}", "-fsyntax-only", "-x", "c", "-"]
     result = subprocess.run(command, input=source, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize("name", ["atxmega384c3", "atmega2560", "avr128da48"])
+def test_each_familys_alarm_drops_a_lent_key_after_twenty_seconds(make_rig, name):
+    rig = make_rig(plan_for(SEED, CHIPS[name]))
+    rig.device.load_secret(*rig.secret())
+    rig.device.sign([MESSAGE], SALT)
+    for seconds, is_held in ((18, True), (4, False)):
+        rig.simulator.pass_time(seconds)
+        sram = rig.simulator.read_sram(rig.plan.chip.sram_start, rig.plan.chip.sram)
+        assert (rig.seed() in sram) == is_held

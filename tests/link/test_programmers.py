@@ -249,6 +249,7 @@ def test_flashed_keys_work_with_any_seed_length_and_at_any_address(socket, name,
     assert pair[0].scheme.verify(pair[1].data, [MESSAGE], signature)
 
 
+@pytest.mark.slow
 def test_a_loader_that_was_programmed_takes_an_update(socket, tmp_path):
     vendor_keys("mayo-2")[1].save(tmp_path / "k.pk")
     (tmp_path / "app.img").write_bytes(bytes(image("mayo-2", 1)))
