@@ -115,3 +115,18 @@ def test_make_flash_passes_its_variables_on():
     command = ["make", "-C", root, "-o", "setup", "flash", *variables]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert "avrdude -p x128a1 -c jtag3pdi" in printed
+
+
+def test_a_device_flashed_with_a_check_key_verifies_with_it(folder):
+    secret, public = sample_keys("uov-21-28")
+    secret.save("stored.sk")
+    public.save("stored.pk")
+    Path("report").write_text("21.5 C")
+    succeed("sign", "stored.sk", "report", "--target", "host")
+    flash = ("flash", "uov-21-28", "--board", "a1-xplained", "--key", "stored.pk")
+    succeed(*flash, "--check-bits", "64", "--hex", "image")
+    with served_simulator("--hex", "image.hex") as port:
+        verify = ("verify", "stored.pk", "report", "report.sig", "--target", port, "--trace")
+        assert "SLOT_" not in succeed(*verify).err
+        assert "SLOT_WRITE" in succeed(*verify, "--check-bits", "64").err
+        assert "check key" in succeed("erase", "--target", port).out
