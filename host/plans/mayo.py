@@ -15,6 +15,8 @@ from mqavr.schemes.mayo.parameters import PUBLIC_SEED_BYTES, packed_bytes, trian
 
 _UNIT_STREAM_BYTES, _SOFTWARE_STREAM_BYTES = 140, 258
 """The stream's state, and some stack."""
+_PORTABLE_STACK_BYTES = 100
+"""The C twins reach this much deeper."""
 _MORE_CODE_BYTES = 16 * KB
 """What the serial application takes beyond other schemes', on a chip large enough to sign."""
 _SPARE_RAM, _SPARE_RAM_HARDENED = 200, 900
@@ -39,7 +41,8 @@ class MayoPlan(Plan):
         self._p = p = scheme.parameters
         self._sizes = Workspaces(p)
         self.message_bytes = SHAKE_STATE_BYTES + p.seed_bytes + p.digest_bytes
-        self._stream_bytes = _UNIT_STREAM_BYTES if chip.aes else _SOFTWARE_STREAM_BYTES
+        self._overhead_bytes = _UNIT_STREAM_BYTES if chip.aes else _SOFTWARE_STREAM_BYTES
+        self._overhead_bytes += _PORTABLE_STACK_BYTES * options.portable
         self._plan_signing()
         self._plan_verifying()
 
@@ -49,7 +52,7 @@ class MayoPlan(Plan):
         self.sign_cached_words = self._cached_words(uncached, triangle(p.v))
         self.secret_flash_bytes = uncached + self.sign_cached_words * p.word_bytes
         self._products_in_sram = not self.options.compact and self._fits(sizes.signer(True))
-        self.sign_workspace_bytes = sizes.signer(self._products_in_sram) + self._stream_bytes
+        self.sign_workspace_bytes = sizes.signer(self._products_in_sram) + self._overhead_bytes
 
     def _plan_verifying(self) -> None:
         p, sizes = self._p, self._sizes
@@ -68,11 +71,11 @@ class MayoPlan(Plan):
             needed = sizes.sorting_verifier(self._paired_rows)
         else:
             needed = sizes.chunk_verifier(self._chunk_words)
-        self.verify_workspace_bytes = needed + self._stream_bytes
+        self.verify_workspace_bytes = needed + self._overhead_bytes
 
     def _fits(self, workspace_bytes: int) -> bool:
         spare = _SPARE_RAM_HARDENED if self.options.hardened else _SPARE_RAM
-        needed = self.ram_beside_workspace + workspace_bytes + self._stream_bytes
+        needed = self.ram_beside_workspace + workspace_bytes + self._overhead_bytes
         return needed + spare <= self.chip.sram
 
     def _cached_words(self, uncached_bytes: int, most: int) -> int:

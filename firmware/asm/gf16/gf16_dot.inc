@@ -35,8 +35,8 @@
     .endr
 .endm
 
-/* Stores the four bytes of every sum from Z, if `stores`, and loads the four after them, if `loads`.
- * Z ends where the loaded bytes of the first sum lie. */
+/* Stores the four bytes of every sum from Z, if `stores`, and loads the four after them, if
+ * `loads`. Z ends where the loaded bytes of the first sum lie. */
 .macro EXCHANGE_SUMS stores, loads
     .set .Lvector, 0
     .rept GF16_VECTORS

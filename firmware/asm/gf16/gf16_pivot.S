@@ -29,7 +29,8 @@ BEGIN_KERNEL mqavr_gf16_pivot
     ldi at, 1
     clr mask
     ldi left, GF16_WORD_BYTES
-.Lsearch:                               /* `at` counts from the word's end, `mask` has the candidates */
+    /* Here `at` counts from the word's end, and `mask` has the candidates. */
+.Lsearch:
     ld element, X+
     ld other, Z+
     and element, other

@@ -110,9 +110,9 @@ typedef struct {
 
 /* Begins a step of Gauss-Jordan elimination on sums that are a matrix's columns. It picks as the
  * pivot an element p of `column` that is not zero and whose four bits are set in `unused`, clears
- * those bits, and adds one to p. Of each of the `later` (1 to 255) columns that follow, it takes the
- * element in the pivot's row and writes it to `factors`, divided by p. Without a pivot the factors
- * are zero. The result is secret. */
+ * those bits, and adds one to p. Of each of the `later` (1 to 255) columns that follow, it takes
+ * the element in the pivot's row and writes it to `factors`, divided by p. Without a pivot the
+ * factors are zero. The result is secret. */
 gf16_place mqavr_gf16_pivot(uint8_t *column, uint8_t *unused, uint8_t *factors, uint8_t later);
 
 /* Copies `count` (1 to 255) words from flash, where `gap` bytes follow each. */

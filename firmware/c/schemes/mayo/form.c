@@ -2,10 +2,11 @@
  *
  *     G(a + b, a + b) + G(a, a) + G(b, b).
  *
- * That takes one product for each pair of vectors instead of two. Row r adds (a[r] + b[r]) times the
- * sum of its two row sums to G(a + b, a + b), and that goes straight to its power of z. A byte holds
- * two scalars, so odd powers gather in a second whip, which is moved up one place at the end. The
- * squares G(a, a) gather apart, as pairs with a vector of zeros, and join all their pairs last. */
+ * That takes one product for each pair of vectors instead of two. Row r adds (a[r] + b[r]) times
+ * the sum of its two row sums to G(a + b, a + b), and that goes straight to its power of z. A byte
+ * holds two scalars, so odd powers gather in a second whip, which is moved up one place at the end.
+ * The squares G(a, a) gather apart, as pairs with a vector of zeros, and join all their pairs
+ * last. */
 #include "schemes/mayo/form.h"
 
 #include <string.h>

@@ -39,8 +39,10 @@
 #ifndef MAYO_VERIFY_CACHED_WORDS
 #define MAYO_VERIFY_CACHED_WORDS 0
 #endif
-#define MQAVR_RAW_PUBLIC_BYTES (MAYO_PUBLIC_SEED_BYTES + MAYO_O * (MAYO_O + 1L) / 2 * GF16_WORD_BYTES)
-#define MQAVR_PUBLIC_BYTES (MQAVR_RAW_PUBLIC_BYTES + 1L * MAYO_VERIFY_CACHED_WORDS * GF16_WORD_BYTES)
+#define MQAVR_RAW_PUBLIC_BYTES \
+    (MAYO_PUBLIC_SEED_BYTES + MAYO_O * (MAYO_O + 1L) / 2 * GF16_WORD_BYTES)
+#define MQAVR_PUBLIC_BYTES \
+    (MQAVR_RAW_PUBLIC_BYTES + 1L * MAYO_VERIFY_CACHED_WORDS * GF16_WORD_BYTES)
 
 /* The signer's flash data: the public seed, the columns of O, the rows of L = (P1 + P1^T) O + P2,
  * and the last words of P1 if they are cached. */

@@ -62,7 +62,8 @@ void mqavr_mayo_finish_row(const mayo_rows *rows);
 
 /* Adds to each sum the `count` words from number `index`, times its vector's scalars from `column`
  * on. `row` is only handed on to after_chunk. */
-void mqavr_mayo_add_run(mayo_rows *rows, uint16_t index, uint8_t row, uint8_t column, uint8_t count);
+void mqavr_mayo_add_run(mayo_rows *rows, uint16_t index, uint8_t row, uint8_t column,
+                        uint8_t count);
 
 /* Flushes, and then adds `count` words from number `index` to as many `sums`, as they are. They
  * must fit one buffer. */
@@ -71,6 +72,7 @@ void mqavr_mayo_add_words(mayo_rows *rows, mayo_sum *sums, uint16_t index, uint8
 void mqavr_mayo_flush(mayo_rows *rows);
 
 /* Multiplies words that are already in SRAM, at once. */
-void mqavr_mayo_multiply(const mayo_rows *rows, const uint8_t *words, uint8_t column, uint8_t count);
+void mqavr_mayo_multiply(const mayo_rows *rows, const uint8_t *words, uint8_t column,
+                         uint8_t count);
 
 #endif

@@ -50,7 +50,8 @@ static void add_oil(uint8_t *vector, const mqavr_sign_workspace *workspace)
         for (uint8_t column = 0; column < MAYO_O; column++, j++) {
             uint8_t value = gf16_at(workspace->free_values, j);
 
-            mqavr_gf16_add_scaled(vector, workspace->oil.columns[column], MAYO_VINEGAR_BYTES, value);
+            mqavr_gf16_add_scaled(vector, workspace->oil.columns[column], MAYO_VINEGAR_BYTES,
+                                  value);
             gf16_add_at(vector, MAYO_V + column, value);
         }
     }

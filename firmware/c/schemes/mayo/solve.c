@@ -1,10 +1,10 @@
 /* Gauss-Jordan elimination on a system with more columns than rows, in constant time.
  *
  * The specification fixes the solution: a column that is a combination of those before it is free,
- * and takes its value from `free_values`. So the system is solved for x + free_values, which is zero
- * at the free columns. No rows are swapped. Each column picks a pivot among the rows that have had
- * none, reaches it by address, and clears itself from all other rows. A free column finds no pivot,
- * and does the same work with a factor of zero. */
+ * and takes its value from `free_values`. So the system is solved for x + free_values, which is
+ * zero at the free columns. No rows are swapped. Each column picks a pivot among the rows that have
+ * had none, reaches it by address, and clears itself from all other rows. A free column finds no
+ * pivot, and does the same work with a factor of zero. */
 #include <string.h>
 
 #include "kernels/gf.h"

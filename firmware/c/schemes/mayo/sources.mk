@@ -9,7 +9,8 @@ endif
 MAYO_FORM := $(call MAYO,form) $(call GF16_KERNEL,products add_scaled add_pairs load_words)
 MAYO_ROWS := $(MAYO_FORM) $(call MAYO,rows) $(call GF16_KERNEL,dot)
 
-VERIFYING := $(call MAYO,message equation) $(SHAKE256) $(MAYO_STREAM) $(call GF16_KERNEL,add_shifted)
+VERIFYING := $(call MAYO,message equation) $(SHAKE256) $(MAYO_STREAM) \
+    $(call GF16_KERNEL,add_shifted)
 ifdef MAYO_COMPACT
 VERIFYING += $(call MAYO,verify_compact) $(call GF16_KERNEL,combine_publicinputs)
 else ifdef MAYO_SORTING
@@ -17,4 +18,5 @@ VERIFYING += $(call MAYO,verify_sorted) $(MAYO_FORM) $(call GF16_KERNEL,sum_sort
 else
 VERIFYING += $(call MAYO,verify) $(MAYO_ROWS)
 endif
-SIGNING := $(call MAYO,sign system solve oil derive mayo_public_key) $(MAYO_ROWS) $(call GF16_KERNEL,dot_sram scatter spread pivot)
+SIGNING := $(call MAYO,sign system solve oil derive mayo_public_key) $(MAYO_ROWS) \
+    $(call GF16_KERNEL,dot_sram scatter spread pivot)

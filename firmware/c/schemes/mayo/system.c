@@ -1,8 +1,8 @@
 /* The linear system A x = y, whose solution x turns the vinegar vectors u_i into a signature.
  *
- * y is the target plus the equation at the u_i. With L = (P1 + P1^T) O + P2, the word
- * M[i][c] = u_i^T L[.][c] says how oil value c acts together with u_i, and M[0] also takes the linear
- * term's share. Column j o + c of A is the sum over i of z^Z[i][j] M[i][c]. M lies where A will. */
+ * y is the target plus the equation at the u_i. With L = (P1 + P1^T) O + P2, the word M[i][c] =
+ * u_i^T L[.][c] says how oil value c acts together with u_i, and M[0] also takes the linear term's
+ * share. Column j o + c of A is the sum over i of z^Z[i][j] M[i][c]. M lies where A will. */
 #include <string.h>
 
 #include "kernels/gf.h"

@@ -16,7 +16,8 @@ typedef struct {
     mqavr_flash_address stored; /* from here */
 } evaluation;
 
-/* Adds to each sum `count` words from number `index`, times its vector's scalars from `column` on. */
+/* Adds to each sum `count` words from number `index`, times its vector's scalars from `column`
+ * on. */
 static __attribute__((noinline)) void add_run(const evaluation *state, uint16_t index,
                                               uint8_t column, uint8_t count)
 {

@@ -3,7 +3,8 @@
  * A signature is public, so each vector's columns can be sorted by their scalars. A row times that
  * vector is then one addition for each word, and one product for each of the 15 scalars.
  *
- * The rows take turns at the two ends of one buffer, and the AES unit draws up to two rows ahead. */
+ * The rows take turns at the two ends of one buffer, and the AES unit draws up to two rows
+ * ahead. */
 #include <avr/pgmspace.h>
 
 #include "kernels/gf.h"
@@ -153,7 +154,8 @@ static __attribute__((noinline)) void evaluate(const uint8_t *signature, mqavr_f
         const uint8_t row = row_of(step), *origin = origin_of(buffer, step);
 
         for (uint8_t i = 0; i < MAYO_K; i++)
-            mqavr_gf16_sum_sorted_publicinputs(sums[i], workspace->lists[i], origin, number_of(row));
+            mqavr_gf16_sum_sorted_publicinputs(sums[i], workspace->lists[i], origin,
+                                               number_of(row));
         mqavr_keep_alive();
         uint8_t runs_ahead = fetch_row(buffer, step + 2, stored);
         if (step == 0)
