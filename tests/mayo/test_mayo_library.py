@@ -1,8 +1,12 @@
-"""MAYO through the C library's NIST names, in a program with a 1 kHz timer interrupt."""
+"""MAYO as a C library: the NIST names under a 1 kHz timer interrupt, and what a verifier links."""
 
 import struct
 
+import pytest
+
+from mqavr.build import code_sizes
 from mqavr.kat import flip_first_bit
+from mqavr.plans import BuildOptions, plan_for
 from mqavr.samples import sample, sample_keys
 from support.chips import Report, build_driver, run_on_xmega
 
@@ -26,3 +30,11 @@ def test_a_signed_message_is_the_signature_and_then_the_message(tmp_path):
         assert (report.status, output[: len(expected)]) == (status, expected)
         assert report.longest_gap * 1024 < 1_000_000, "the watchdog is fed"
         output = output[len(expected) :]
+
+
+@pytest.mark.slow
+def test_the_compact_verifier_links_no_table_although_the_library_can_sign():
+    plan = plan_for("mayo-2", options=BuildOptions(compact=True))
+    assert plan.can_sign
+    alone = code_sizes(plan.but(verify_only=True)).verify
+    assert code_sizes(plan).verify - alone < 256

@@ -55,7 +55,8 @@ static inline uint8_t gf16_masked(uint8_t byte, uint8_t mask)
     return (byte | gf16_swap(byte)) & 15;
 }
 
-/* Multiplies both elements of a byte, slowly and with branches, but without the table. */
+/* Multiplies both elements of a byte, slowly but without the table. Only the scalar decides a
+ * branch. */
 static inline uint8_t gf16_multiply_public(uint8_t byte, uint8_t scalar)
 {
     uint8_t product = 0;

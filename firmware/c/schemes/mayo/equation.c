@@ -47,7 +47,8 @@ void mqavr_mayo_reduce(uint8_t whip[MAYO_WHIP_BYTES])
 
         if (coefficient == 0)
             continue;
-#if MAYO_COMPACT_VERIFIER && !MQAVR_CAN_SIGN
+#if MAYO_COMPACT_VERIFIER
+        /* A program that only verifies must not need the table. */
         for (uint8_t i = 0; i < EXCESS_BYTES; i++)
             multiple[i] = gf16_multiply_public(excess[i], coefficient);
 #else
