@@ -98,3 +98,10 @@ class Scheme(ABC):
     def expand_public(self, public: bytes) -> bytes:
         """The last of the raw forms of a public key."""
         return public
+
+    def device_public(self, public: bytes) -> bytes:
+        """A public key's layout on the default chip. Released programs ask the scheme for it; new
+        ones ask a plan."""
+        from mqavr.plans import plan_for
+
+        return plan_for(self).device_public(public)
