@@ -7,7 +7,15 @@ import subprocess
 
 import pytest
 
-from mqavr.boards import BOARDS, CPU_HZ, bare_board, baud_registers, board_for, find_board
+from mqavr.boards import (
+    BOARDS,
+    CPU_HZ,
+    bare_board,
+    baud_registers,
+    board_for,
+    check_baud,
+    find_board,
+)
 from mqavr.build import FIRMWARE, compiler
 from mqavr.chips import CHIPS
 from mqavr.device import build_firmware, open_device
@@ -217,3 +225,20 @@ def test_each_familys_alarm_drops_a_lent_key_after_twenty_seconds(make_rig, name
         rig.simulator.pass_time(seconds)
         sram = rig.simulator.read_sram(rig.plan.chip.sram_start, rig.plan.chip.sram)
         assert (rig.seed() in sram) == is_held
+
+
+@pytest.mark.parametrize("name", ["atxmega128a1", "atmega2560", "avr128da48"])
+def test_make_takes_the_rates_that_the_host_takes(name):
+    for baud in (300, 9600, 115200, 921600, 2000000, 3000000):
+        settings = f"CHIP={name}", f"BAUD={baud}"
+        flags = [make_variable(each, *settings).stdout for each in ("CHIP_FLAGS", "BOARD_FLAGS")]
+        command = [compiler(), *shlex.split(" ".join(flags)), "-std=gnu11", "-Ic", "-fsyntax-only"]
+        result = subprocess.run(
+            [*command, "c/hal/common/uart.c"], cwd=FIRMWARE, capture_output=True
+        )
+        try:
+            check_baud(CHIPS[name], baud)
+        except InputError:
+            assert b"cannot make this BAUD" in result.stderr
+        else:
+            assert result.returncode == 0, result.stderr

@@ -16,6 +16,8 @@
 #include "hal/mega/usart.h"
 #endif
 
+_Static_assert(USART_CAN_MAKE(BOARD_BAUD), "the chip cannot make this BAUD; try 115200");
+
 /* Holds a whole acknowledgement, so that hashing goes on while it leaves. */
 #define QUEUE_BYTES 16
 

@@ -13,6 +13,7 @@
 
 /* Sixteen samples a bit, and a divisor with six bits after the point. */
 #define USART_RATE(baud) ((64 / 16 * CPU_HZ + (baud) / 2) / (baud))
+#define USART_CAN_MAKE(baud) (USART_RATE(baud) >= 64 && USART_RATE(baud) <= UINT16_MAX)
 
 static inline __attribute__((always_inline)) void usart_set_rate(uint16_t rate)
 {

@@ -13,6 +13,10 @@
 
 /* At double speed a bit takes 8 * (UBRR + 1) cycles. */
 #define USART_RATE(baud) ((CPU_HZ / 8 + (baud) / 2) / (baud) - 1)
+/* Within 2.2 %, which 115,200 baud needs. */
+#define PER_MILLE(baud) (CPU_HZ / 8 * 1000 / (baud) / (USART_RATE(baud) + 1))
+#define USART_CAN_MAKE(baud) \
+    (USART_RATE(baud) < 4096 && PER_MILLE(baud) >= 978 && PER_MILLE(baud) <= 1022)
 
 static inline __attribute__((always_inline)) void usart_set_rate(uint16_t rate)
 {

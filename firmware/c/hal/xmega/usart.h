@@ -21,6 +21,7 @@
          ? 0                                                                                 \
          : SHIFTED_OR(baud, 6, SHIFTED_OR(baud, 5, SHIFTED_OR(baud, 4, SHIFTED_OR(baud, 3,   \
            SHIFTED_OR(baud, 2, SHIFTED_OR(baud, 1, BSEL(baud, 0))))))))
+#define USART_CAN_MAKE(baud) (BSEL(baud, 6) >= 0 && BSEL(baud, 0) < 4096)
 
 static inline __attribute__((always_inline)) void usart_set_rate(uint16_t rate)
 {
