@@ -7,9 +7,12 @@ from mqavr.device.eeprom_image import RECORD_ADDRESSES
 from mqavr.device.flash_map import FlashMap
 from mqavr.device.key_loader import Derived
 from mqavr.samples import sample, sample_keys
+from mqavr.schemes.base import SEED_BYTES
 from mqavr.serial_client.protocol import RANDOM_BYTES
 from mqavr.simulator.taint import TaintTracker
 
+_RECORD_SECRET_BYTES = SEED_BYTES + RANDOM_BYTES
+"""The seed and the nonce. A longer seed shortens the nonce."""
 _TIMED_KEYS, _TIMED_MESSAGES = 2, 3
 _ATTEMPT_MARGIN = 1.5
 """A second attempt takes more than half as long as a whole signature."""
@@ -79,7 +82,7 @@ class _Signer:
         device.provision(self._key.data, self._key.key_id)
         slot = FlashMap.of(device.plan).provisioned
         tracker = TaintTracker(self._subject.simulator)
-        tracker.mark_eeprom(RECORD_ADDRESSES[0], self._seed_bytes + RANDOM_BYTES)
+        tracker.mark_eeprom(RECORD_ADDRESSES[0], _RECORD_SECRET_BYTES)
         tracker.mark_flash(slot.start, slot.data_bytes)
         tracker.watch_return(self._subject.signer)
         device.sign_provisioned([self._case.message])
