@@ -92,11 +92,13 @@ endif
 # ---- The library ----
 
 include config/aes.mk
+include c/api/sources.mk
 include c/core/sources.mk
 include c/schemes/$(SCHEME)/sources.mk
 
 FOR_USERS := asm/util/read_flash.S $(SHAKE256) c/core/hash/sha2.c asm/hash/sha2_compress.S
-LISTED := $(sort $(FOR_USERS) $(EVERY_SET) $(VERIFYING) $(if $(call on,CAN_SIGN),$(SIGNING)) $(wildcard c/api/*.c))
+LISTED := $(sort $(FOR_USERS) $(EVERY_SET) $(VERIFYING) $(API_SOURCES) \
+    $(if $(call on,CAN_SIGN),$(SIGNING)))
 # A kernel is named by its assembly file, and a portable build takes its C twin where it has one.
 twin = $(or $(wildcard c/kernels/portable/$(basename $(notdir $(1))).c),$(1))
 LIBRARY_SOURCES := $(if $(call on,PORTABLE),\
@@ -130,9 +132,10 @@ $(BUILD)/constants.h: sdk/constants.c $(BUILD)/facts.mk
 
 # ---- The serial application ----
 
+include c/app/sources.mk
 include c/hal/hal.mk
 
-APP_SOURCES := $(sort $(wildcard c/app/*.c) $(HAL_SOURCES))
+APP_SOURCES := $(sort $(APP_OWN_SOURCES) $(HAL_SOURCES))
 APP_OBJECTS := $(foreach file,$(APP_SOURCES),$(call object,$(file)))
 APP_CFLAGS := -mrelax -mcall-prologues -fno-tree-switch-conversion $(HAL_CFLAGS) $(APP_FLAGS)
 $(APP_OBJECTS): OWN_CFLAGS = $(APP_CFLAGS)

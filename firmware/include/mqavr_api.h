@@ -1,1 +1,0 @@
-#include "mqavr.h"
