@@ -207,7 +207,9 @@ class Judge:
         signer = self._exchange.signer
         assert signer
         ways = list(itertools.product(self._exchange.messages, {False, self._prepares}))
-        for counter in sorted(counters - self._counters_tried)[:4]:
+        # A fault can make the device pass over many values; it then uses the last ones.
+        values = sorted(counters)
+        for counter in sorted({*values[:3], *values[-3:]} - self._counters_tried):
             self._counters_tried.add(counter)
             for message, prepared in ways:
                 # A command that needs the memory drops a state that a refill has left.
