@@ -130,7 +130,7 @@ class Plan(ABC):
 
     def verify_shortfall(self) -> str | None:
         stored = 0 if self.public_streamed else self.public_layout_bytes
-        flash = self._flash_shortfall("public", stored)
+        flash = self._flash_shortfall("check" if self.options.check_bits else "public", stored)
         return flash or self._ram_shortfall("verifying", self.verify_ram)
 
     @functools.cached_property
