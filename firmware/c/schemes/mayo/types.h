@@ -5,8 +5,9 @@
 #include "core/hash/message.h"
 #include "kernels/gf16.h"
 
-/* The assembly permutation wipes its own stack. */
-#define MQ_SIGN_STACK_BYTES (MQAVR_PORTABLE ? 440 : 200)
+/* The deepest secrets are the registers that mqavr_gf16_add_pairs saves, below the rows' callback.
+ * The assembly permutation goes deeper still, but wipes its own stack. */
+#define MQ_SIGN_STACK_BYTES (MQAVR_PORTABLE ? 440 : 300)
 
 #define MAYO_MAX(a, b) ((a) > (b) ? (a) : (b))
 
