@@ -7,6 +7,7 @@ from mqavr.boards import Board, board_for
 from mqavr.build import build_image, build_library
 from mqavr.errors import InputError
 from mqavr.plans import Plan
+from mqavr.plans.room import runs_application
 from mqavr.toolchain import cached
 
 _SQUEEZED = ("-mrelax", "-flto")
@@ -26,6 +27,11 @@ library too. `_LEAN` leaves out the self-test and the making of keys; small code
 
 def build_firmware(plan: Plan, board: Board | None = None, baud: int | None = None) -> Path:
     """The ELF file. The same one runs on the board and in the simulator."""
+    if not runs_application(plan.chip):
+        raise InputError(
+            f"the {plan.chip.title} has too little RAM for the serial application; build the "
+            f"library into your own program with: mqavr sdk {plan.name} --chip {plan.chip.name}"
+        )
     defines = {
         **(board or board_for(plan.chip)).defines(baud),
         "APP_CACHE": f"{min(plan.options.cache, plan.chip.application)}UL",

@@ -33,12 +33,6 @@ static uint8_t expected_length(uint8_t command)
     }
 }
 
-__attribute__((weak)) reply_status command_selftest(const request *received)
-{
-    (void)received;
-    return STATUS_UNSUPPORTED;
-}
-
 reply_status command_manage(const request *received)
 {
     const void *payload = received->payload;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/manage.h"
 #include "config/flash_map.h"
 #include "hal/alarm.h"
 #include "hal/board.h"
@@ -44,6 +45,13 @@ void uart_drain(void) {}
 void uart_set_rate(uint8_t index) { assert(index < BOARD_RATE_COUNT); }
 void alarm_restart(void) {}
 bool alarm_rang(void) { return rand() % 20000 == 0; }
+
+/* The self-test is all drivers. */
+reply_status command_selftest(const request *received)
+{
+    (void)received;
+    return STATUS_UNSUPPORTED;
+}
 
 static bool jitter_is_stuck;
 void jitter_start(void) { jitter_is_stuck = rand() % 4 == 0; }
