@@ -49,7 +49,7 @@ ALL_LDFLAGS = -Wl,--gc-sections,--sort-section=alignment $(LDFLAGS)
 
 .PHONY: all library header application program sources flags show clean FORCE
 .DELETE_ON_ERROR:
-all: library application
+all: library
 
 # ---- Parameters ----
 
@@ -79,7 +79,7 @@ $(BUILD)/flags: FORCE
 	$(update)
 
 # The preprocessor tells make what follows from the parameters, such as CAN_SIGN := 1.
-FACT_FILES := config/facts.in $(wildcard c/schemes/$(SCHEME)/facts.in)
+FACT_FILES := config/facts.in config/fit.in $(wildcard c/schemes/$(SCHEME)/facts.in)
 $(BUILD)/facts.mk: $(BUILD)/mqavr_params.h $(BUILD)/flags $(FACT_FILES) $(wildcard config/*.h) \
                    $(wildcard c/*/params.h c/*/*/params.h)
 	@cat $(FACT_FILES) | $(CC) $(CHIP_FLAGS) $(INCLUDES) -imacros mqavr_params.h \
@@ -146,7 +146,13 @@ $(BUILD)/app_flags: FORCE
 	@echo '$(subst ','\'',$(APP_CFLAGS))' > $@.new
 	$(update)
 
-application: $(BUILD)/firmware.hex
+ifdef LIBRARY_ALONE
+application:
+	$(error the serial application does not fit the RAM of the $(CHIP); make `library` alone)
+else
+all application: $(BUILD)/firmware.hex
+endif
+
 $(BUILD)/firmware.elf: $(APP_OBJECTS) $(BUILD)/libmqavr.a linker/key_region.ld
 	$(CC) $(ALL_CFLAGS) $(APP_CFLAGS) $(ALL_LDFLAGS) $(HAL_LDFLAGS) -o $@ $^
 

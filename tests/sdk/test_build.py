@@ -20,7 +20,7 @@ from mqavr.device.firmware import build_firmware
 from mqavr.plans import BuildOptions, plan_for
 from mqavr.simulator import process
 from support.command_line import refusal, succeed
-from support.sdk import make, tool
+from support.sdk import make, tool, try_make
 
 SMALL = "uov-21-28-seed"
 SET_FILES = sorted((FIRMWARE / "config" / "sets").glob("*.mk"))
@@ -55,10 +55,11 @@ def test_make_alone_gives_the_image_that_python_builds(name, chip, option, tmp_p
         pytest.skip(plan.verify_refusal)
     settings = [f"SET={name}", f"CHIP={chip}", f"BUILD={tmp_path}", "WERROR=1"]
     settings += [f"{key}={value}" for key, value in option.items()]
-    make(FIRMWARE, *settings, "library")
+    make(FIRMWARE, *settings)
     assert (tmp_path / "include" / "mqavr.h").read_text() == describe_library(plan).header
-    if chip != "atmega328p":
-        make(FIRMWARE, *settings)
+    if chip == "atmega328p":
+        assert "does not fit the RAM" in try_make(FIRMWARE, *settings, "application").stderr
+    else:
         driven = build_firmware(plan, board_for(plan.chip))
         assert image(tmp_path / "firmware.elf", tmp_path) == image(driven, tmp_path)
 
