@@ -15,6 +15,8 @@ _COMPACT_BUCKETS = 12
 _TABLE_STRIP = 23
 _RAM_BESIDE_STREAM = 2242
 """What the serial application keeps from vectors, product tables and one chunk of the stream."""
+_MORE_RAM_ON_ATMEGA = 512
+"""For software AES, and the application's copy of its EEPROM."""
 _STREAM_STATE_BYTES = 32
 _MOST_COLUMNS = 31
 _LARGEST_BATCH = 2200
@@ -126,4 +128,6 @@ def dense_map(
     stored = LinkedMap(variables, equations, free, plan.options.compact)
     if stored.size <= plan.room.key_flash:
         return stored
+    if (plan.options.layout_of or plan.chip).family == "mega":
+        other_ram += _MORE_RAM_ON_ATMEGA
     return StreamedMap(variables, equations, plan.room, other_ram)

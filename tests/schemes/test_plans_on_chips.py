@@ -6,6 +6,7 @@ from mqavr.chips import CHIPS
 from mqavr.kat import flip_first_bit
 from mqavr.plans import BuildOptions, plan_for
 from mqavr.samples import sample, sample_keys
+from mqavr.sets import SETS
 from mqavr.targets import connect
 
 ALL = 1 << 20
@@ -39,6 +40,7 @@ def case(name, chip, *, signs=True, stored=True, quick=False, **options):
         case("uov-ip", "atmega2560", cache=ALL),
         case("uov-ip", "avr128da48"),
         case("uov-is", "atmega1284p"),
+        case("uov-44-59-seed", "atmega2560", stored=False),
         case("uov-44-59-seed", "atmega1284p", stored=False),
         case("uov01-28-37-seed", "avr128db48"),
         case("rainbow-15-10-10-seed", "atxmega32a4u", stored=False),
@@ -68,3 +70,11 @@ def test_a_plan_holds(name, chip, signs, stored, options):
         assert target.verify(public, given.message, signature)
         assert ram_since_last_asked() <= plan.verify_ram <= plan.chip.sram
         assert not target.verify(public, given.message, flip_first_bit(signature))
+
+
+@pytest.mark.parametrize("name", [name for name in SETS if not name.startswith("mayo")])
+def test_more_ram_never_costs_a_set_its_verifier(name):
+    plans = [plan_for(name, chip) for chip in CHIPS.values()]
+    least = min((plan.chip.sram for plan in plans if not plan.verify_shortfall()), default=ALL)
+    for plan in plans:
+        assert plan.chip.sram <= least or plan.verify_ram <= plan.chip.sram, plan.chip.name
