@@ -17,6 +17,8 @@ _UNIT_STREAM_BYTES, _SOFTWARE_STREAM_BYTES = 140, 258
 """The stream's state, and some stack."""
 _PORTABLE_STACK_BYTES = 100
 """The C twins reach this much deeper."""
+_HASH_STACK_BYTES = 120
+"""The serial application's reserve covers the hash's stack. The library's lacks this much."""
 _MORE_CODE_BYTES = 16 * KB
 """What the serial application takes beyond other schemes', on a chip large enough to sign."""
 _SPARE_RAM, _SPARE_RAM_HARDENED = 200, 900
@@ -43,6 +45,7 @@ class MayoPlan(Plan):
         self.message_bytes = SHAKE_STATE_BYTES + p.seed_bytes + p.digest_bytes
         self._overhead_bytes = _UNIT_STREAM_BYTES if chip.aes else _SOFTWARE_STREAM_BYTES
         self._overhead_bytes += _PORTABLE_STACK_BYTES * options.portable
+        self._overhead_bytes += _HASH_STACK_BYTES * (not runs_application(chip))
         self._plan_signing()
         self._plan_verifying()
 
