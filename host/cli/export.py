@@ -45,6 +45,8 @@ def run(args: Namespace) -> int:
     OutputGuard([args.key, args.passphrase_file]).check_is_no_input(args.output)
     key: Key
     if args.key is None:
+        if not args.force:  # which would not help here, and so must not be advised
+            check_output(args.output)
         key = device_keypair.read_public_key(args)
     else:
         key = passphrases.load_key(args, Key, args.key)

@@ -93,6 +93,7 @@ def test_export_replaces_no_key_even_by_force_but_may_repeat_itself(keys):
     before = contents()
     assert "secret key" in refusal("export", "k.pk", "--raw", "-o", "seed", "--force")
     assert "key file" in refusal("export", "k.pk", "--raw", "-o", "k.sk", "--force")
+    assert "--force" not in refusal("export", "--target", "loop://", "-o", "k.sk")
     assert contents() == before
 
 
