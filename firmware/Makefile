@@ -69,8 +69,8 @@ $(BUILD)/mqavr_params.h: FORCE
 	    '$(HASH)define MQAVR_SCHEME_HEADER "schemes/$(SCHEME)/types.h"' \
 	    $(foreach macro,$(MACROS),'$(HASH)define $(subst =, ,$(macro))') \
 	    '$(HASH)include "config/chip.h"' '$(HASH)include "schemes/$(SCHEME)/params.h"' \
-	    '$(HASH)include "config/defaults.h"' '$(HASH)include "config/tables.h"' \
-	    '$(HASH)endif' > $@.new
+	    '$(HASH)include "config/sign_check.h"' '$(HASH)include "config/defaults.h"' \
+	    '$(HASH)include "config/tables.h"' '$(HASH)endif' > $@.new
 	$(update)
 
 $(BUILD)/flags: FORCE

@@ -11,9 +11,6 @@
 #define SAME(name, note) \
     __asm__ volatile("\n@#define " #name " %0 /* " note " */" : : "n"((long)(name)))
 
-#ifndef MQAVR_SIGN_CHECK_BITS
-#define MQAVR_SIGN_CHECK_BITS 0
-#endif
 #ifndef PUBLIC_MAP_GROUP
 #define PUBLIC_MAP_GROUP 0
 #endif

@@ -37,6 +37,7 @@ def variables(plan: Plan) -> dict[str, str]:
         "MQAVR_APPLICATION_BYTES": chip.application,
         "MQAVR_PAGE_BYTES": chip.page,
         "MQAVR_CAN_SIGN": plan.can_sign,
+        "MQAVR_SIGN_CHECK_BITS": 0,
         **plan.choices(),
     }
     switches = ("portable", "hardened", "compact", "verify_only")

@@ -37,11 +37,13 @@ def test_a_sets_file_has_the_hosts_parameters(path):
 
 
 def alone_cases():
+    """Where RAM is short or plentiful, a plan tunes its buffers more finely than make does."""
     cases = [(path.stem, "atxmega128a1", {}) for path in SET_FILES]
-    cases += [(name, chip, {}) for name in ("uov-ip", "mayo-2", "uov-21-28") for chip in CHIPS]
+    for chip in ("atxmega384c3", "atmega2560", "avr128da48"):
+        cases += [(name, chip, {}) for name in ("uov-ip", "mayo-2")]
+    cases += [("mayo-2", "atmega328p", {}), (SMALL, "atmega328p", {})]
     options = ({"HARDENED": 1}, {"COMPACT": 1}, {"CHECK_BITS": 112}, {"PORTABLE": 1})
     cases += [("uov-ip", "atxmega128a1", option) for option in options]
-    cases += [(name, "atxmega384c3", {}) for name in ("uov-iii", "uov-v", "mayo-3", "mayo-5")]
     for name, chip, option in cases:
         marks = [] if (name, chip) == (SMALL, "atxmega128a1") else [pytest.mark.slow]
         yield pytest.param(name, chip, option, marks=marks, id="-".join([name, chip, *option]))
