@@ -8,18 +8,16 @@ from typing import Literal
 
 from mqavr.chips import DEFAULT_CHIP, Chip, find_chip
 from mqavr.errors import DeviceError, InputError
-from mqavr.simulator.hex_file import read_hex
-from mqavr.simulator.memories import FUSE_SPACE, LOCK_SPACE, SIGNATURE_SPACE, Memories
-from mqavr.simulator.meters import Meters, Stop
+from mqavr.simulator.loading import Loading
+from mqavr.simulator.meters import Stop
 from mqavr.simulator.process import Process
 from mqavr.simulator.quirks import Quirks
-from mqavr.simulator.symbols import DATA_SPACE, Symbols
+from mqavr.simulator.symbols import Symbols
 from mqavr.simulator.wiring import port_and_bit, usart_mask
 
 MAX_CYCLES = 4_000_000_000
 _START_UP_CYCLES = 10_000_000
 _POLL_SECONDS = 0.1
-_HEX_SUFFIXES = (".hex", ".ihx", ".ihex")
 
 
 class StrictStop(DeviceError):
@@ -52,7 +50,7 @@ class CallResult(CpuState):
     """What `sp` must be if the routine keeps the stack balanced."""
 
 
-class Simulator(Memories, Meters):
+class Simulator(Loading):
     """A chip with a firmware in its flash, from an ELF or an Intel HEX file.
 
     It begins paused at `main`. Asking for `port`, or `start()`, lets it run on its own; `call`,
@@ -83,8 +81,6 @@ class Simulator(Memories, Meters):
         self.chip = find_chip(chip) if isinstance(chip, str) else chip
         wired = usart_mask(self.chip, usart)
         self.symbols = Symbols()
-        self.elf: Path | None = None
-        """The file whose symbols were loaded last."""
         self.process = Process(self.chip)
         self._started = False
         try:
@@ -115,44 +111,6 @@ class Simulator(Memories, Meters):
 
     def close(self) -> None:
         self.process.close()
-
-    def symbol(self, name: str) -> int:
-        """The byte address of a symbol: in flash, or in data space."""
-        address = self.symbols[name].address
-        return address & 0xFFFF if address >= DATA_SPACE else address
-
-    def load(self, image: Path | str) -> None:
-        """Write an ELF file, or by its suffix an Intel HEX file, over what the chip holds."""
-        if not Path(image).exists():
-            raise InputError(f"cannot load {image}: there is no such file")
-        if Path(image).suffix.lower() in _HEX_SUFFIXES:
-            self.load_hex(image)
-            return
-        numbers = [int(field) for field in self._ask_about_file("load", image, "cannot load")]
-        self._follow_boot_loader(dict(zip(numbers[0::2], numbers[1::2], strict=True)))
-        self.load_symbols(image)
-
-    def load_hex(self, path: Path | str) -> None:
-        """The chip goes on from where it was; `power_cycle` starts the new firmware."""
-        pieces = read_hex(path)
-        pieces.pop(SIGNATURE_SPACE, None)
-        for address, data in pieces.items():  # nothing is written unless all of it fits
-            try:
-                self._read(address, len(data))
-            except InputError:
-                raise InputError(
-                    f"cannot load {path}: its {len(data):,} bytes at {address:#x} do not fit "
-                    f"the memories of the {self.chip.title}; name its chip with --chip"
-                ) from None
-        for address, data in pieces.items():
-            self._write(address, data)
-        self._follow_boot_loader({address: len(data) for address, data in pieces.items()})
-
-    def load_symbols(self, elf: Path | str) -> None:
-        """Learn the names and the stack limit of a firmware that a bootloader has written."""
-        self.symbols.add(self._ask_about_file("symbols", elf, "cannot load"))
-        self.elf = Path(elf)
-        self.process.ask("stack_limit", self.chip.sram_start + self.static_ram)
 
     @property
     def port(self) -> str:
@@ -322,20 +280,6 @@ class Simulator(Memories, Meters):
             f"at {self.symbols.describe(int(address))}: {bytes.fromhex(text).decode()}"
             for address, text in zip(fields[0::2], fields[1::2], strict=True)
         ]
-
-    def _ask_about_file(self, command: str, path: Path | str, problem: str) -> list[str]:
-        try:
-            return self.process.ask(command, Path(path))
-        except InputError as error:
-            raise InputError(f"{problem} {path}: {error}") from None
-
-    def _follow_boot_loader(self, lengths: dict[int, int]) -> None:
-        """Set BOOTRST for an image with code in the boot section, none at 0, and no fuses."""
-        if 0 in lengths or any(FUSE_SPACE <= start < LOCK_SPACE for start in lengths):
-            return
-        boot = self.chip.application
-        starts = [max(start, boot) for start, length in lengths.items() if start + length > boot]
-        self.process.ask("reset_at", min(starts, default=0))
 
     def _listen_for_gdb(self, port: int) -> int:
         if not 0 <= port <= 0xFFFF:
