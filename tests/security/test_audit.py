@@ -43,6 +43,10 @@ LEAKS = {
 }
 
 
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 def audit_with(source, replaced, name="entts-5-20-28", chip="atxmega128a1", **options):
     options = BuildOptions(sources=(str(source),), flags=(f"-Wl,--wrap={replaced}",), **options)
     return audit(plan_for(name, CHIPS[chip], options))
@@ -101,13 +105,13 @@ def test_a_set_that_cannot_sign_is_refused():
     "arguments",
     [
         "uov-21-28 --check-bits 64",
-        "uov-21-28 --check-bits 72 --chip atmega328p",
         "entts-5-20-28 --chip atmega328p",
-        "uov-21-28-seed --chip atmega2560",
-        "uov-21-28-seed --chip avr128da48",
         *(
-            pytest.param(arguments, marks=pytest.mark.slow)
+            slow(arguments)
             for arguments in (
+                "uov-21-28 --check-bits 72 --chip atmega328p",
+                "uov-21-28-seed --chip atmega2560",
+                "uov-21-28-seed --chip avr128da48",
                 "uov-ip --check-bits 112",
                 "uov-is --check-bits 64",
                 "uov-21-28 --check-bits 64 --hardened",
@@ -144,9 +148,9 @@ def wrapper(tmp_path, function, parameters, arguments, after):
     ("finding", "leak"),
     [
         ("a branch depends on a secret", "if (sum[0] > 99) sink = 1, sink = 2"),
-        ("verifying takes from", "for (uint8_t i = sum[0]; i; i--) sink = 0"),
-        ("a secret reaches the UART", "if (USARTC0.STATUS & 0x20) USARTC0.DATA = sum[0]"),
-        ("secret bytes are left in SRAM", "sink = sum[0]"),
+        slow("verifying takes from", "for (uint8_t i = sum[0]; i; i--) sink = 0"),
+        slow("a secret reaches the UART", "if (USARTC0.STATUS & 0x20) USARTC0.DATA = sum[0]"),
+        slow("secret bytes are left in SRAM", "sink = sum[0]"),
         ("more of the check key public than the verdict", "mqavr_declassify(sum, 4)"),
     ],
 )
@@ -157,6 +161,7 @@ def test_a_leak_of_the_check_key_is_found(finding, leak, tmp_path):
     assert finding in " ".join(audit_with(*leaky, check_bits=64, verify_only=True).problems)
 
 
+@pytest.mark.slow
 def test_a_leak_in_mayo_is_found(tmp_path):
     parameters = "uint8_t *sum, const uint8_t *bytes, uint8_t count, uint8_t scalar"
     leak = "if (scalar > 7) sink = 1, sink = 2"
@@ -167,7 +172,7 @@ def test_a_leak_in_mayo_is_found(tmp_path):
     assert re.search(r"depends on a secret in \w*gf16_add_scaled \(\S*leak.c", problems)
 
 
-@pytest.mark.parametrize("chip", ["atmega328p", "avr128da48"])
+@pytest.mark.parametrize("chip", ["atmega328p", slow("avr128da48")])
 def test_a_leak_behind_software_aes_is_found(chip, tmp_path):
     """Only the cipher's output is looked at, so the secret must have been followed through it."""
     leak = "if (bytes[0] > 99) sink = 1, sink = 2"

@@ -47,7 +47,13 @@ def test_an_interrupt_is_a_call_from_where_it_struck():
     assert nodes["main", "work"].own == pytest.approx(5000, abs=30)
 
 
-@pytest.mark.parametrize("chip", ["atxmega128a1", "atmega2560", "avr128da48"])
+@pytest.mark.parametrize(
+    "chip",
+    [
+        "atxmega128a1",
+        *(pytest.param(c, marks=pytest.mark.slow) for c in ("atmega2560", "avr128da48")),
+    ],
+)
 def test_the_command_writes_folded_stacks_that_add_up(chip, tmp_path):
     path = tmp_path / "stacks.txt"
     arguments = ["profile", "uov-21-28", "sign", "--chip", chip]

@@ -37,7 +37,7 @@ int main(void)
     [
         ("atmega328p", "mayo-2", {"compact": True}),
         ("atmega1284p", "uov-21-28", {}),
-        ("atmega2560", "mayo-2", {}),
+        pytest.param("atmega2560", "mayo-2", {}, marks=pytest.mark.slow),
     ],
 )
 def test_a_verification_takes_the_same_cycles(chip, name, options, tmp_path):
