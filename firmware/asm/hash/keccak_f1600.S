@@ -184,4 +184,10 @@ mqavr_keccak_f1600:
     dec     COUNT
     brne    1b
     ret
+
+#if MQAVR_BOOT_SECTION
+.Lstore_multiplied:
+    store_multiplied
+    ret
+#endif
     .size   mqavr_keccak_f1600, . - mqavr_keccak_f1600

@@ -102,9 +102,9 @@ COPY1 = 17
     movw    \pair, r0
 .endm
 
-; Stores LANE rotated left. The multiplier shifts a byte by any distance at once. 37 cycles.
-.macro store_multiplied bits
-    ldi     FACTOR, 1 << \bits
+; Stores LANE rotated left, FACTOR being 2 to the distance. The multiplier shifts a byte by any
+; distance at once. 36 cycles.
+.macro store_multiplied
     spread  WRAPPED, LANE + 7
     spread  SPARE, LANE + 1
     store_between WRAPPED, LANE, SPARE
@@ -132,7 +132,12 @@ COPY1 = 17
     eor     LANE + (\i + bytes) % 8, EFFECT + \i
     .endr
     .if bits > 2
-    store_multiplied bits
+    ldi     FACTOR, 1 << bits
+#if MQAVR_BOOT_SECTION
+    rcall   .Lstore_multiplied              ; one copy serves all: a boot section is short of room
+#else
+    store_multiplied
+#endif
     .elseif bits < 0
     rotate_right LANE, -bits
     store_lane LANE
