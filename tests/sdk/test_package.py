@@ -167,11 +167,14 @@ def test_every_set_links_without_gc_sections(name, tmp_path):
             plain_link(build, tmp_path / str(number))
 
 
+OTHER_SCHEMES = ("mayo-2", "uov-is", "uov01-21-28", "mqsign-ss-46-72", "mqq-160", "dualmodems-toy")
+
+
 @pytest.mark.parametrize(
-    "name", [SMALL, *(pytest.param(n, marks=pytest.mark.slow) for n in ("mayo-2", "uov-is"))]
+    "name", [SMALL, *(pytest.param(name, marks=pytest.mark.slow) for name in OTHER_SCHEMES)]
 )
 def test_a_library_for_the_boot_section_reads_no_table_from_flash(name, tmp_path):
-    plan = plan_for(name, options=BuildOptions(verify_only=True, compact=name != SMALL))
+    plan = plan_for(name)
     write_sdk(plan, tmp_path, boot_section=True)
     listing = tool("avr-objdump", "-dhr", tmp_path / "libmqavr.a").stdout
     assert "mqavr_verify_final" in listing
