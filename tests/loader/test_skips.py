@@ -101,12 +101,18 @@ class CodeBehindTheApplication(Attack):
         return b""
 
 
-class ChangedTrial(Attack):
-    """The same for an application that is about to start for the first time."""
+class GenuineTrial(Attack):
+    """An application is about to start for the first time; a fault might damage it."""
 
     def prepare(self):
         self.loader.enter()
         assert self.loader.send(self.signed[1]).outcome == Outcome.INSTALLED
+        return b""
+
+
+class ChangedTrial(GenuineTrial):
+    def prepare(self):
+        super().prepare()
         self.chip.write_flash(0, EVIL)
         return b""
 
@@ -151,6 +157,14 @@ class OtherContent(Sent):
 
     def moment(self, forged):
         return len(bytes(forged))
+
+
+class GenuineOverLeftovers(OtherContent):
+    """A genuine image arrives in a second slot in which an earlier attempt has left code."""
+
+    def forgery(self):
+        self.chip.write_flash(self.loader.layout.staging_start + PAGE_BYTES, EVIL)
+        return self.signed[1]
 
 
 class OtherHeader(Sent):
@@ -311,7 +325,9 @@ def test_a_loader_without_one_of_its_defences_is_noticed(routine):
     [
         (ChangedSlot, {"moments": 4}),
         (CodeBehindTheApplication, {"moments": 2}),
+        (GenuineTrial, {}),
         (ChangedTrial, {}),
+        (GenuineOverLeftovers, {"library": 100}),
         (AnyHeader, {"moments": 2}),
         (AnyKey, {}),
         (AnyUovKey, {"library": 500}),

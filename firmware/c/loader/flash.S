@@ -13,7 +13,7 @@ ROUTINE read_first_key_hash
     out IO(RAMPZ), r22
     ldi r20, HASH_BYTES
     ldi r21, 0
-    jmp copy_from_flash
+    LEAVE copy_from_flash
 
 ROUTINE read_page
     POINT_AT_PAGE r22, r23
@@ -25,7 +25,7 @@ copy_from_flash:
     sbci r21, 0
     brne 1b
     out IO(RAMPZ), r1
-    jmp checked_return
+    LEAVE checked_return
 
 /* Leaves the address at which it stopped in r22:r21:r20, for tags.S. */
 ROUTINE page_is_blank
@@ -45,7 +45,7 @@ ROUTINE page_is_blank
 2:  movw r20, ZL
     in r22, IO(RAMPZ)
     out IO(RAMPZ), r1
-    jmp checked_return
+    LEAVE checked_return
 
 ROUTINE erase_page
     push r24
@@ -56,7 +56,7 @@ ROUTINE erase_page
     cpse r24, r1
     jmp checked_return
     ldi r18, NVM_ERASE_APP_PAGE
-    jmp change_page
+    LEAVE change_page
 
 /* An application may have left words in the page buffer. */
 ROUTINE write_page
@@ -96,7 +96,7 @@ wait_for_controller:
     sbrc r0, NVM_NVMBUSY_bp
     rjmp wait_for_controller
     sts NVM_CMD, r1
-    jmp checked_return
+    LEAVE checked_return
 
 ROUTINE lock_flash
     lds r24, NVM_CTRLB
@@ -104,4 +104,4 @@ ROUTINE lock_flash
     ldi r25, CCP_IOREG
     out IO(CCP), r25
     sts NVM_CTRLB, r24
-    jmp checked_return
+    LEAVE checked_return

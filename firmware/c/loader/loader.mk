@@ -9,9 +9,9 @@ LOADER_OWN := $(addprefix c/loader/,start.S flash.S tags.S bytes.c main.c state.
 
 # The loader lies across a 128 KB boundary, so no value of EIND suits all of it: it has no indirect
 # jump, which rules out jump tables and shared prologues. The loops of bytes.c must not become
-# calls of themselves.
+# calls of themselves, and a function must end in a RET, which prelude.h guards.
 LOADER_CFLAGS = $(filter-out -mcall-prologues -mrelax,$(ALL_CFLAGS)) -fno-jump-tables \
-    -fno-tree-loop-distribute-patterns \
+    -fno-tree-loop-distribute-patterns -fno-optimize-sibling-calls \
     -include c/loader/prelude.h -Dmemcpy_P=memcpy_from_table -DLOADER_CHIP='"$(CHIP)"' \
     -DLOADER_KEY_IN_FLASH=$(if $(filter nist_uov,$(SCHEME)),0,1) $(HAL_CFLAGS) $(APP_FLAGS)
 

@@ -31,7 +31,11 @@ void loader_main(bool requested)
     if (state.phase == PHASE_SWAPPING)
         finish_swap();
 
-    bool whole = state.phase != PHASE_TRIAL && running_is_whole();
+    /* The trial is noted first: nothing is written between the slot's check and its start. */
+    bool failed_trial = state.phase == PHASE_TRIAL;
+    if (state.phase == PHASE_PLACED)
+        state_store(PHASE_TRIAL);
+    bool whole = !failed_trial && running_is_whole();
     if (!whole && state.phase != PHASE_SETTLED) {
         revert();
         whole = running_is_whole();
@@ -39,8 +43,7 @@ void loader_main(bool requested)
     bool pressed = BUTTON_IS_PRESSED();
     SET_BUTTON_PIN(0);
 
-    if (whole && state.phase == PHASE_PLACED) {
-        state_store(PHASE_TRIAL);
+    if (whole && state.phase == PHASE_TRIAL) {
         start_application();
     } else if (whole && !requested && !pressed) {
         lock_flash();

@@ -5,7 +5,8 @@
  *
  * After a skipped PUSH or POP, RET would jump anywhere, also into bytes that nobody has signed. So
  * it goes through a check in start.S. The way leads over an RJMP, which is as long as RET, because
- * the compiler has already chosen its branches by their distances. */
+ * the compiler has already chosen its branches by their distances. A second RJMP follows the jump,
+ * which if skipped would lead into the next function. */
 #ifdef __ASSEMBLER__
 #ifndef LOADER_PLAIN_ASSEMBLY
 .macro lpm register, pointer
@@ -16,6 +17,7 @@
     .subsection 1
 .Lreturn\@:
     jmp return_keeping_registers
+    rjmp .Lreturn\@
     .subsection 0
 .endm
 #endif
@@ -27,6 +29,7 @@ __asm__(".macro lpm register, pointer\n"
         "rjmp .Lreturn\\@\n"
         ".subsection 1\n"
         ".Lreturn\\@: jmp checked_return\n"
+        "rjmp .Lreturn\\@\n"
         ".subsection 0\n"
         ".endm");
 #endif

@@ -37,6 +37,7 @@ receive_progress progress;
 static check checks[2];
 static uint16_t filled; /* bytes of the next piece in page_buffer */
 static uint16_t first_page, next_page;
+static uint8_t new_tag[TAG_BYTES];
 
 /* A fault in the first run may have left these set, and would mislead the second alike. */
 static inline __attribute__((always_inline)) void between_runs(void)
@@ -141,13 +142,21 @@ static void erase_from(uint16_t page)
         erase_page(page);
 }
 
+static uint16_t approved_pages(uint8_t run)
+{
+    return (checks[run].approved.length + PAGE_BYTES - 1) / PAGE_BYTES;
+}
+
+ONE_RUN void erase_rest(uint8_t run)
+{
+    erase_from(first_page + approved_pages(run));
+}
+
 ONE_RUN void check_content(uint8_t run)
 {
     check *own = &checks[run];
-    uint16_t pages = (own->approved.length + PAGE_BYTES - 1) / PAGE_BYTES;
 
-    erase_from(first_page + pages);
-    hash_flash(own->hash, first_page, (uint32_t)pages * PAGE_BYTES);
+    hash_flash(own->hash, first_page, (uint32_t)approved_pages(run) * PAGE_BYTES);
     if (memcmp(own->hash, own->approved.content_hash, HASH_BYTES) != 0)
         progress.outcome = OUTCOME_CONTENT;
 }
@@ -160,7 +169,7 @@ ONE_RUN void spoil_tag(uint8_t run)
     const uint8_t *wanted = checks[run].approved.content_hash + run * TAG_BYTES;
 
     for (uint8_t i = 0; i < TAG_BYTES; i++)
-        state.running.tag[i] ^= found[i] ^ wanted[i];
+        new_tag[i] ^= found[i] ^ wanted[i];
 }
 
 static void install(void)
@@ -172,8 +181,8 @@ static void install(void)
         state.fallback.pages = 0;
     state.running.version = checks[0].approved.version;
     state.running.pages = slot_pages();
-    measure(state.running.tag, first_page, state.running.pages);
     TWICE(spoil_tag);
+    memcpy(state.running.tag, new_tag, TAG_BYTES);
     memcpy(state.next_key_hash, checks[0].approved.next_key_hash, HASH_BYTES);
     state_store(phase);
     if (state.phase == PHASE_SWAPPING)
@@ -187,6 +196,9 @@ static void end_page(void)
     next_page++;
     if (progress.position < CONTENT_START + incoming.header.length)
         return;
+    TWICE(erase_rest);
+    /* The tag comes first, so a change of the slot at any time spoils it or the hash. */
+    measure(new_tag, first_page, slot_pages());
     TWICE(check_content);
     if (progress.outcome == OUTCOME_MORE)
         install();

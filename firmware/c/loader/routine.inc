@@ -14,6 +14,13 @@
 \name:
 .endm
 
+/* A routine's last jump. If it is skipped, it runs again, instead of the next routine. */
+.macro LEAVE target
+.Lleave\@:
+    jmp \target
+    rjmp .Lleave\@
+.endm
+
 /* Points RAMPZ:Z at the page whose number is in high:low. */
 .macro POINT_AT_PAGE low, high
     mov ZH, \low

@@ -15,7 +15,7 @@
 /* A program that runs off its end slides through erased flash, and may skip one instruction. */
     .section .landing_pad, "ax", @progbits
     nop
-    jmp restart
+    LEAVE restart
 
     .section .vectors, "ax", @progbits
     .global __vectors
@@ -75,7 +75,7 @@ ROUTINE reset
     cpse r17, r1
     ldi r24, 0
     call loader_main
-    jmp restart
+    LEAVE restart
 
 load_variables:
     ldi ZL, lo8(__data_load_start)
@@ -96,7 +96,7 @@ load_variables:
     cpc XH, r25
     brlo 2b
     out IO(RAMPZ), r1
-    jmp checked_return
+    LEAVE checked_return
 
 /* Resets the chip. Twice, so that no skip leads into what follows. */
 ROUTINE restart
@@ -162,7 +162,7 @@ ROUTINE sleep_until_event
     sei
     sleep
     cli
-    jmp checked_return
+    LEAVE checked_return
 
 /* The application's call. It runs on the application's stack, and touches no variable. */
 ROUTINE confirm

@@ -55,7 +55,7 @@ ROUTINE add_record_tag
     clr r19
     movw r20, r18
     clr r22
-    jmp add_tag
+    LEAVE add_tag
 
 ROUTINE add_page_tag
     push r24
@@ -173,4 +173,4 @@ add_tag:
     /* The last round key would give the key away. */
     ldi r23, AES_RESET_bm
     sts AES_CTRL, r23
-    jmp checked_return
+    LEAVE checked_return
