@@ -7,6 +7,7 @@ from mqavr.cli.output import note, progress_bar
 from mqavr.errors import InputError
 from mqavr.files import check_writable, write_files
 from mqavr.keys import PublicKey, key_path
+from mqavr.outputs import check_output
 from mqavr.schemes.base import Scheme
 
 
@@ -43,6 +44,7 @@ def keygen(args: Namespace, scheme: Scheme) -> int:
 
 def read_public_key(args: Namespace) -> PublicKey:
     """The output is checked first, as the device takes seconds."""
+    check_output(args.output)
     check_writable(args.output, args.force)
     with progress_bar() as bar, options.open_token(args, None, bar) as device:
         return device.public_key()

@@ -80,6 +80,11 @@ def confirm(public: PublicKey, sign: Callable[[bytes], bytes]) -> None:
 def read(plan: Plan, client: Client, progress: Reporter) -> PublicKey:
     """The public half of the provisioned key."""
     info = client.info()
+    if info.key_status == Status.NO_KEY:
+        raise DeviceError(
+            f"the device holds no key; make one with: mqavr keygen {plan.name} --target PORT, "
+            "or store one with: mqavr provision"
+        )
     if info.key_status != Status.OK:
         raise Refused(info.key_status)
     public = _compute(plan, client, False, progress)

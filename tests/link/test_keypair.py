@@ -155,11 +155,12 @@ def test_keygen_and_export_on_the_command_line(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with served_simulator(QUICK) as port:
         target = ("--target", port)
-        assert "provision" in refusal("export", *target, "-o", "k.pk", status=3)
+        assert "mqavr keygen" in refusal("export", *target, "-o", "k.pk", status=3)
         succeed("keygen", QUICK, "--out", "k", *target)
         assert os.listdir() == ["k.pk"]
         assert "--force" in refusal("keygen", QUICK, "--out", "other", *target)
         assert "--seed" in refusal("keygen", QUICK, "--out", "other", "--seed", "00" * 32, *target)
+        assert "is a key file" in refusal("export", *target, "-o", "k.pk")
         succeed("export", *target, "-o", "again.pk")
         assert Path("again.pk").read_bytes() == Path("k.pk").read_bytes()
         Path("message").write_bytes(MESSAGE)
