@@ -44,7 +44,8 @@ def keygen(args: Namespace, scheme: Scheme) -> int:
 
 def read_public_key(args: Namespace) -> PublicKey:
     """The output is checked first, as the device takes seconds."""
-    check_output(args.output)
+    if not args.force:  # with it, a file that already holds this key may be written again
+        check_output(args.output)
     check_writable(args.output, args.force)
     with progress_bar() as bar, options.open_token(args, None, bar) as device:
         return device.public_key()

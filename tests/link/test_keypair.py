@@ -162,6 +162,7 @@ def test_keygen_and_export_on_the_command_line(tmp_path, monkeypatch):
         assert "--seed" in refusal("keygen", QUICK, "--out", "other", "--seed", "00" * 32, *target)
         assert "is a key file" in refusal("export", *target, "-o", "k.pk")
         succeed("export", *target, "-o", "again.pk")
+        succeed("export", *target, "-o", "again.pk", "--force")
         assert Path("again.pk").read_bytes() == Path("k.pk").read_bytes()
         Path("message").write_bytes(MESSAGE)
         succeed("sign", "message", "--pk", "k.pk", *target)
