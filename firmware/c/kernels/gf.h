@@ -5,12 +5,12 @@
 #ifndef MQAVR_GF_H
 #define MQAVR_GF_H
 
-#include <avr/pgmspace.h>
 #include <stdint.h>
 
 #include "kernels/params.h"
 #include "kernels/params.h"
 #include "kernels/scratch.h"
+#include "mqavr_params.h" /* decides where tables lie, and how they are read */
 
 #define GF_ONE 255 /* as a code */
 
