@@ -189,25 +189,32 @@ class _Bench:
         self._injector = Injector(victim, steps[len(exchange.prelude) :], regions)
         self._judge = Judge(plan, exchange, honest, self._injector.rehearsed, last_reply)
         self.sites = self._injector.sites()
-        self._sending_starts = {
-            site.step: site.moments[0]
-            for site in reversed(self.sites)
-            if self.function_of(site) == "send"
-        }
-        assert self._sending_starts, "the firmware's `send` has been renamed or inlined"
+        self._sending: dict[int, tuple[int, int]] = {}
+        """For each step, the first and the last cycle in `send`."""
+        for site in self.sites:
+            if self.function_of(site) == "send":
+                moments = (*site.moments, *self._sending.get(site.step, ()))
+                self._sending[site.step] = min(moments), max(moments)
+        assert self._sending, "the firmware's `send` has been renamed or inlined"
 
     def function_of(self, site: Site) -> str:
         return _source_name(self.symbols.function_at(site.address).name)
 
     def is_sending(self, site: Site, cycle: int) -> bool:
-        return not site.region and cycle >= self._sending_starts.get(site.step, cycle + 1)
+        started = site.step in self._sending and cycle >= self._sending[site.step][0]
+        return started and not site.region
+
+    def _is_sender(self, fault: Fault) -> bool:
+        """After `send`, an interrupt drains the queue, and the rest waits for the next request."""
+        in_send = fault.cycle <= self._sending[fault.site.step][1]
+        return in_send or self.function_of(fault.site).startswith("__vector")
 
     def outcome(self, fault: Fault, foreign_memory: Sequence[range]) -> Outcome:
         run, step = self._injector.run(fault), fault.site.step
         counters = None if run.ending == Ending.REJOINED else counter_values(self._victim)
         sending = self.is_sending(fault.site, fault.cycle)
         outcome = self._judge.outcome(run, counters, step if sending else None)
-        if outcome in HARMLESS and sending and step in run.changed:
+        if outcome in HARMLESS and sending and step in run.changed and self._is_sender(fault):
             # What was sent must not depend on other memory; where a crash cuts it off may.
             painted = self._injector.run(fault, foreign_memory).changed
             line = painted.get(step, self._injector.rehearsed[step])

@@ -131,7 +131,9 @@ class Judge:
         if any(not self._secret_windows.isdisjoint(_windows(x)) for x in run.changed.values()):
             return Outcome.LEAK
         others = (line for step, line in run.changed.items() if step != was_sending)
-        if any(len(frame) > self._longest_frame for line in others for frame in frames_of(line)):
+        excess = (frame[self._longest_frame :] for line in others for frame in frames_of(line))
+        # Past its end a reply only repeats its CRC, among zeros and stray codes of COBS.
+        if any(len(set(each)) > _CRC_BYTES + 2 for each in excess):
             return Outcome.OVERREAD
         if self._exchange.signer:
             harm = self._judge_signatures(run, counters, was_sending)
