@@ -114,7 +114,7 @@ endef
 LIBRARY_OBJECTS := $(foreach file,$(LIBRARY_SOURCES) $(EXTRA_SOURCES),$(call object,$(file)))
 $(foreach file,$(LIBRARY_SOURCES) $(EXTRA_SOURCES),$(eval $(call compile,$(file))))
 
-library: $(BUILD)/libmqavr.a header
+library: header $(BUILD)/libmqavr.a
 $(BUILD)/libmqavr.a: $(LIBRARY_OBJECTS)
 	@rm -f $@
 	$(AR) rcsD $@ $^

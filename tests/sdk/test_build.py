@@ -66,6 +66,11 @@ def test_make_alone_gives_the_image_that_python_builds(name, chip, option, tmp_p
         assert image(tmp_path / "firmware.elf", tmp_path) == image(driven, tmp_path)
 
 
+def test_make_alone_says_when_a_set_cannot_fit(tmp_path):
+    result = try_make(FIRMWARE, "SET=uov-ip", "CHIP=atmega328p", f"BUILD={tmp_path}")
+    assert result.stderr.count("error:") == 1 and "exceeds the RAM of this chip" in result.stderr
+
+
 def empty(path):
     path.write_bytes(b"")
 

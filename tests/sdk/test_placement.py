@@ -79,28 +79,34 @@ def test_only_arch_inc_knows_the_instructions_that_differ_between_chips():
         assert "BEGIN_LOW_KERNEL" in text or "JUMP_TO_Z" not in text, path
 
 
+def linked_kernels(folder):
+    """The address and size of each, in the last program that was linked."""
+    linked = symbols(folder / "firmware.elf")
+    return {name: linked[name] for name in kernel_names() & set(linked)}
+
+
 @pytest.mark.slow
 @pytest.mark.timeout(0)
-def test_every_kernel_high_and_across_each_boundary(tmp_path):
+@pytest.mark.parametrize("across", [False, True], ids=["high", "across"])
+def test_every_kernel_high_and_across_each_boundary(across, tmp_path):
     """A kernel is cut in the middle by 64 KB (where its address needs a third byte) and by each
     128 KB (where the program counter's third byte changes)."""
     tried = set()
     for chip in LARGE_CHIPS:
-        boundaries = [size * KB for size in (64, 128, 256) if size * KB < CHIPS[chip].application]
+        high = CHIPS[chip].application - 48 * KB
+        boundaries = [size * KB for size in (64, 128, 256) if across and size * KB < high]
         for number, plan in enumerate(fitting_plans(chip)):
             folder = tmp_path / f"{chip}-{number}"
-            check_behind(plan, folder, CHIPS[chip].application - 40 * KB)
-            high = symbols(folder / "firmware.elf")
-            for name in sorted(kernel_names() & set(high)):
-                address, size = high[name]
-                if (name, chip) in tried or address < high["padding"][0]:
-                    tried.add((name, chip))  # a table, or a kernel that is always placed low
-                    continue
-                tried.add((name, chip))
-                behind_padding = address - (CHIPS[chip].application - 40 * KB)
+            link_calls(plan, folder, high)
+            new = {name: at for name, at in linked_kernels(folder).items() if name not in tried}
+            tried |= set(new)
+            if new:
+                check_behind(plan, folder, high)
+            # Tables, and the kernels with computed jumps, always lie low.
+            for address, size in (at for at in new.values() if at[0] > high):
                 for boundary in boundaries:
-                    check_behind(plan, folder, boundary - behind_padding - size // 4 * 2)
-    assert kernel_names() - {name for name, _ in tried} == set()
+                    check_behind(plan, folder, boundary - (address - high) - size // 4 * 2)
+    assert kernel_names() - tried == set()
 
 
 def test_tables_that_are_pushed_out_of_reach_fail_to_link(tmp_path):
