@@ -13,28 +13,31 @@
 #define ENTRY NIST_ENTRY_BYTES
 #define SORTER mqavr_aes_stream.sorter
 #define MIDDLE 15 /* the bucket of zero, which is never read */
+#define MIDDLE_OFFSET offsetof(nist_sorted_rows, buckets[MIDDLE])
 
 /* Of the next entry, in the stream. */
-static uint32_t position(const nist_sorted_rows *rows)
+static __attribute__((noinline)) uint32_t position(const nist_sorted_rows *rows)
 {
     return rows->row_end - (uint16_t)SORTER.count * ENTRY;
 }
 
-/* Moves on to the next entry whose monomial is not zero. Leaves a count of zero if there is none. */
-static void find_run(nist_sorted_rows *rows)
+/* Moves on to the next entry whose monomial is not zero, and returns its position. Leaves a count
+ * of zero if there is none. */
+static uint32_t find_run(nist_sorted_rows *rows)
 {
+    const uint8_t *codes = SORTER.codes;
+    uint8_t count = SORTER.count;
+
     for (;;) {
-        for (; SORTER.count > 0; SORTER.count--, SORTER.codes++) {
-            if (*SORTER.codes != 0)
-                return;
-        }
-        uint16_t row = rows->next_row;
+        for (; count > 0 && *codes == 0; count--)
+            codes++;
+        if (count > 0 || rows->next_row == 2 * NIST_DRAWN_ROWS)
+            break;
+        mqavr_keep_alive();
+        uint16_t row = rows->next_row++;
+        uint8_t first = row;
 
-        if (row == 2 * NIST_DRAWN_ROWS)
-            return;
-        rows->next_row++;
-        uint8_t first = row, count = NIST_VINEGAR - first;
-
+        count = NIST_VINEGAR - first;
         if (row >= NIST_DRAWN_ROWS) {
             row -= NIST_DRAWN_ROWS;
             first = NIST_VINEGAR;
@@ -43,20 +46,19 @@ static void find_run(nist_sorted_rows *rows)
                 rows->row_end = NIST_P1_BYTES;
         }
         rows->row_end += (uint16_t)count * ENTRY;
-        SORTER.codes = rows->codes + first;
-        SORTER.scalar = rows->codes[row];
-        SORTER.count = SORTER.scalar ? count : 0;
-        mqavr_keep_alive();
+        codes = rows->codes + first;
+        if ((SORTER.scalar = rows->codes[row]) == 0)
+            count = 0;
     }
+    SORTER.codes = codes;
+    SORTER.count = count;
+    return position(rows);
 }
 
 static void next_run(void)
 {
-    nist_sorted_rows *rows = (nist_sorted_rows *)(SORTER.buckets - MIDDLE * ENTRY);
-    uint32_t from = position(rows);
-
-    find_run(rows);
-    uint32_t to = position(rows);
+    nist_sorted_rows *rows = (nist_sorted_rows *)(SORTER.buckets - MIDDLE_OFFSET);
+    uint32_t from = position(rows), to = find_run(rows);
 
     if (to == from)
         return;
@@ -73,10 +75,9 @@ void mqavr_nist_begin_sorting(nist_sorted_rows *rows, const uint8_t *codes,
     mqavr_aes_ctr_open(public_seed);
     SORTER.position[0] = SORTER.position[1] = SORTER.buckets = rows->buckets[MIDDLE];
     SORTER.next_run = next_run;
-    find_run(rows);
 
     /* The kernel asks for an entry only when one ends, so it starts in a gap of a block or more. */
-    uint32_t start = position(rows);
+    uint32_t start = find_run(rows);
 
     mqavr_aes_ctr_seek(start - AES_BLOCK_BYTES);
     SORTER.left = AES_BLOCK_BYTES + (uint8_t)start % AES_BLOCK_BYTES;

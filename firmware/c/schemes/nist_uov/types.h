@@ -11,10 +11,10 @@
 #define MQ_SIGN_STACK_BYTES (MQAVR_PORTABLE ? 400 : 144)
 
 typedef struct {
-    uint8_t buckets[31][NIST_ENTRY_BYTES];
     const uint8_t *codes;
     uint32_t row_end;  /* in the stream */
     uint16_t next_row; /* those of P2 follow those of P1 */
+    uint8_t buckets[31][NIST_ENTRY_BYTES];
 } nist_sorted_rows;
 
 typedef struct {
