@@ -22,7 +22,7 @@ def case(name, chip, *, signs=True, stored=True, quick=False, **options):
     ("name", "chip", "signs", "stored", "options"),
     [
         case("uov-44-59", "atxmega256a3u", quick=True),
-        case("uov-ip", "atxmega256a3u", cache=ALL, quick=True),
+        case("uov-ip", "atxmega256a3u", cache=ALL),
         case("uov-ip", "atxmega384c3", cache=ALL),
         case("uov-is", "atxmega384c3", cache=ALL),
         case("uov-is", "atxmega256a3u", cache=ALL, portable=True),
