@@ -102,7 +102,7 @@ def test_another_width_of_check_key_is_refused(make_rig):
 
 EVERY_CHIP = [
     ("atxmega384c3", STORED),
-    ("atmega2560", STORED),
+    pytest.param("atmega2560", STORED, marks=pytest.mark.slow),
     pytest.param("avr128da48", SEED, marks=pytest.mark.slow),
     pytest.param("atxmega32a4u", SEED, marks=pytest.mark.slow),
     pytest.param("atxmega256a3u", STORED, marks=pytest.mark.slow),

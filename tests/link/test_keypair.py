@@ -137,6 +137,7 @@ def test_a_power_cut_leaves_the_old_key_or_the_new(make_rig, stride):
     assert survivors == {False, True}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "cause"),
     [(BuildOptions(hardened=True), "without --hardened"), (BuildOptions(cache=8000), "a cache")],

@@ -69,6 +69,7 @@ def test_no_branch_and_no_piece_depends_on_the_secret_and_the_writer_can_stop_it
         assert TELLING & {site.kind for site in tracker.sites()}
 
 
+@pytest.mark.slow
 def test_crypto_sign_keypair_gives_the_submissions_pair_or_nothing():
     plan = plan_for("mayo-2", CHIPS["atxmega256a3u"])
     seed = SEED[: plan.scheme.secret_bytes]
