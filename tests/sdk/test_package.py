@@ -8,7 +8,7 @@ import pytest
 
 from mqavr.build import compiler
 from mqavr.chips import CHIPS
-from mqavr.plans import BuildOptions, plan_for
+from mqavr.plans import plan_for
 from mqavr.samples import sample, sample_keys
 from mqavr.sdk import write_sdk
 from mqavr.sets import SETS
