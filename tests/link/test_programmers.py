@@ -258,3 +258,7 @@ def test_a_loader_that_was_programmed_takes_an_update(socket, tmp_path):
         assert (chip.fuse_settings, socket["lock"]) == ((True, True, False), "0x38")
         chip.lock_bits = int(socket["lock"], 16)
         assert "installed" in succeed("update", tmp_path / "app.img", "--target", chip.port).out
+
+
+def test_a_chip_without_room_for_the_application_is_sent_to_the_library():
+    assert "mqavr sdk mayo-2 --chip" in refusal("flash", "mayo-2", "--board", "atmega328p")
