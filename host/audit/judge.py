@@ -4,6 +4,7 @@ A signature is sound only if the device gives the very same bytes without a faul
 that was asked for and a counter value that was never used before. A second simulated device, which
 no fault strikes, says which those are."""
 
+import functools
 import itertools
 import struct
 import zlib
@@ -113,6 +114,9 @@ class Judge:
         """Each with the counter value that it used, or 0."""
         self._counters_tried: set[int] = set()
         self._sequence = 0
+        self._vinegar_of = functools.cache(
+            lambda signature: plan.scheme.vinegar_of(self._secret, signature).tobytes()
+        )
         if exchange.signer:
             secret = plan.device_secret(self._secret)
             kept = (secret.seed, secret.flash, plan.sign_check_key(self._secret))
@@ -234,13 +238,12 @@ class Judge:
         if len(signature) < self._scheme.signature_bytes:
             return Outcome.WRONG
         try:
-            vinegar = self._scheme.vinegar_of(self._secret, signature).ravel().tolist()
+            vinegar = self._vinegar_of(signature)
         except InputError:  # the scheme has no single vinegar
             return Outcome.WRONG
         solution = signature[: len(signature) - self._scheme.salt_bytes]
         for sound in self._sound:
-            same = self._scheme.vinegar_of(self._secret, sound).ravel().tolist() == vinegar
-            if same and not sound.startswith(solution):
+            if self._vinegar_of(sound) == vinegar and not sound.startswith(solution):
                 return Outcome.REUSED
         # Chance gives a quarter of it one value neither in GF(256) nor in a long one in GF(16).
         stuck = 4 * max(Counter(vinegar).values()) > len(vinegar)

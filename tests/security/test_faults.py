@@ -88,7 +88,7 @@ def test_one_does_drop_it_in_the_plain_build():
 
 
 def test_skips_spoil_the_plain_builds_signatures():
-    tally = attack(plan(hardened=False), Effort(Depth.ONCE), "sign")
+    tally = attack(plan(hardened=False), Effort(Depth.ONCE, most_skips=2000), "sign")
     assert harm(tally) >= {Outcome.WRONG, Outcome.REUSED, Outcome.STUCK_VINEGAR}
 
 

@@ -56,7 +56,9 @@ def signer():
         yield Signer(device)
 
 
-@pytest.mark.parametrize("name", ["uov-21-28-seed", SMALL, "uov-ip", "mayo-2"])
+@pytest.mark.parametrize(
+    "name", ["uov-21-28-seed", SMALL, "uov-ip", pytest.param("mayo-2", marks=pytest.mark.slow)]
+)
 def test_it_signs_as_the_reference_does_and_within_its_ram(name):
     with hardened(name) as device:
         signer = Signer(device)
