@@ -16,6 +16,7 @@ static uint8_t due_sequence;
 /* Inverted, so that a stray wipe cannot make it agree with the session's key. */
 static uint8_t inverted_session_seed[SEED_BYTES];
 static uint32_t counter_before;
+static const key_record *record_before; /* a new record takes the other place */
 
 static void copy_inverted(uint8_t *to, const uint8_t *from)
 {
@@ -36,10 +37,17 @@ uint32_t witness_fresh_counter(void)
     return counter_before > before ? counter_before : 0;
 }
 
+static bool brings_seed(uint8_t command)
+{
+    return command == COMMAND_LOAD_SEED || command == COMMAND_PROVISION;
+}
+
 static void note_keys(const request *seen)
 {
     uint8_t command = seen->command;
 
+    if (brings_seed(command))
+        record_before = keystore_record();
     if (command == COMMAND_LOAD_SEED)
         copy_inverted(inverted_session_seed, seen->payload);
     if (command == COMMAND_SIGN_PROVISIONED || command == COMMAND_PREPARE ||
@@ -49,10 +57,8 @@ static void note_keys(const request *seen)
 
 /* The record's checksum was computed from the record, so it holds for a wrong seed too. Anyone who
  * knew that seed would know the vinegar, while the data in flash still made signatures valid. */
-static bool record_is_as_asked(const provision_request *asked)
+static bool record_is_as_asked(const key_record *record, const provision_request *asked)
 {
-    const key_record *record = keystore_record();
-
     return record != NULL && link_request_is_intact() &&
            mqavr_secrets_agree(record->seed, asked->key.seed, sizeof record->seed) &&
            mqavr_secrets_agree(record->nonce, asked->nonce, sizeof record->nonce);
@@ -62,8 +68,14 @@ static reply_status check_keys(const request *seen, reply_status status)
 {
     if (!session_has_key)
         mqavr_wipe(inverted_session_seed, sizeof inverted_session_seed);
-    if (seen->command == COMMAND_PROVISION && status == STATUS_OK &&
-        !record_is_as_asked((const void *)seen->payload)) {
+    if (!brings_seed(seen->command))
+        return status;
+    /* After any outcome but a provisioning, a new record can only have been written by a fault. */
+    const key_record *record = keystore_record();
+    bool is_sound = seen->command == COMMAND_PROVISION && status == STATUS_OK
+                        ? record_is_as_asked(record, (const void *)seen->payload)
+                        : record == NULL || record == record_before;
+    if (!is_sound) {
         command_erase();
         return STATUS_FAULT;
     }
