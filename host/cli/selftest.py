@@ -15,6 +15,7 @@ from mqavr.device.selftest import SelfTest
 from mqavr.errors import InputError
 from mqavr.files import Output, write_files
 from mqavr.outputs import check_output
+from mqavr.plans.room import runs_application
 from mqavr.targets import HOST, SIMULATOR
 
 _SET_THAT_FITS_EVERY_CHIP = "uov-21-28-seed"
@@ -67,4 +68,10 @@ def _open(args: Namespace, bar: ProgressBar) -> AbstractContextManager[Device]:
         raise InputError("the self-test tries a chip; give --target a board's port, or sim")
     if args.target not in (None, SIMULATOR):
         return options.open_token(args, None, bar)
+    chip = options.chosen_chip(args)
+    if not runs_application(chip):
+        raise InputError(
+            f"the self-test is part of the serial application, for which the {chip.title} has "
+            "too little RAM; choose another --chip"
+        )
     return open_device(options.chosen_plan(args, _SET_THAT_FITS_EVERY_CHIP), baud=args.baud)

@@ -147,3 +147,4 @@ def test_the_command_reports_and_dumps_samples(tmp_path):
     assert (len(periods), len(set(periods)) > 5) == (100, True)
     assert all(abs(period - 62_500) < 100 for period in periods)
     assert "give --target" in refusal("selftest", "--target", "host")
+    assert "another --chip" in refusal("selftest", "--chip", "atmega328p")
