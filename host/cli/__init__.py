@@ -2,7 +2,6 @@
 
 import argparse
 import importlib
-import importlib.util
 import os
 import signal
 import sys
@@ -36,11 +35,6 @@ COMMANDS = {
     "bench": "count cycles and memory",
     "profile": "show where the cycles go",
     "audit": "check that signing runs in constant time",
-}
-COMMANDS = {
-    name: summary
-    for name, summary in COMMANDS.items()
-    if name == "import" or importlib.util.find_spec(f"mqavr.cli.{name}")
 }
 
 _EXIT_STATUSES = "exit status: 0 done or valid, 1 invalid or refused, 2 bad input, 3 device or link"
