@@ -36,7 +36,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_check_bits(parser)
     options.add_build(parser)
     options.add_force(parser)
-    parser.epilog = f"example programs: {EXAMPLES}\n\n{parser.epilog or ''}".replace("%", "%%")
+    parser.epilog = f"{parser.epilog}. The example programs are in {EXAMPLES}".replace("%", "%%")
 
 
 def run(args: Namespace) -> int:

@@ -22,7 +22,7 @@ BUILDS = [
     ("entts-5-20-28", PLAIN),
     ("entts-5-20-28-seed", PLAIN),
     ("rainbow-36-21-22-seed", AS_DEFAULT),
-    ("mqsign-ss-46-72", PLAIN),
+    ("mqsign-ss-46-72", AS_DEFAULT),
     ("mqq-160", PLAIN),
     ("dualmodems-toy", PLAIN),
     ("uov-ip", PLAIN),

@@ -132,6 +132,7 @@ class Library(Caller):
             layout = self.plan.device_public(self.public.data)
             self.simulator.write_flash(self.key_address, layout)
         if not self.plan.public_streamed:
+            assert layout, "the key does not fit behind the program"
             self.set_variable("public_key", self.key_address, 4)
             return variable, True
         self.set_variable("stream", self.key_address if layout else 0, 4)
