@@ -14,14 +14,13 @@ from tools.markdown import ROOT, table, with_block
 
 EFFORTS = {
     "uov-ip hardened": Effort(Depth.ONCE, random_flips=150),
-    "mayo-2 hardened": Effort(Depth.ONCE, random_flips=150),
-    "uov-21-28 hardened": Effort(Depth.EVERY_WAY, random_flips=1000),
+    "mayo-2 hardened": Effort(Depth.ONCE, most_skips=4000, random_flips=150),
     "uov-21-28-seed hardened": Effort(Depth.EVERY_WAY, None, 1000, every_flip_in_reply=True),
-    "uov-21-28-seed plain": Effort(Depth.ONCE, None, 1000, every_flip_in_reply=True),
-    "uov-ip plain": Effort(Depth.ONCE, most_skips=300, random_flips=100),
+    "uov-21-28-seed plain": Effort(Depth.ONCE, 1500, 1000, every_flip_in_reply=True),
+    "uov-ip plain": Effort(Depth.ONCE, most_skips=150, random_flips=50),
 }
-"""The small sets run the same application as the large ones, ten times as fast. The first of them
-has a check key, and the second signs twice."""
+"""The small set runs the same application as the large ones, ten times as fast. Of the hardened
+images, uov-ip has a check key, and the others sign twice."""
 
 
 class Result(NamedTuple):
