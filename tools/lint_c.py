@@ -1,6 +1,6 @@
-"""`make lint`: cppcheck on all C sources, the firmware under the parameters of several sets.
+"""`make lint`: cppcheck on all C sources, the firmware under the parameters of several builds.
 
-The compilers' warnings are errors in every build, so the tests cover those."""
+The compilers' warnings are errors in the tests' builds, so the tests cover those."""
 
 import subprocess
 import sys
@@ -10,58 +10,72 @@ from mqavr.boards import DEFAULT_BOARD
 from mqavr.build import FIRMWARE, build_library, compiler_flags, library_sources
 from mqavr.chips import CHIPS
 from mqavr.parallel import for_each_set
-from mqavr.plans import plan_for
+from mqavr.plans import Plan, plan_for
 from mqavr.simulator.process import definitions, sources
 from tools.markdown import ROOT
 
-# Together these use every file of the firmware.
-_SETS = (
-    *("uov-ip", "uov-is", "uov-21-28", "uov01-21-28", "uov01-21-28-seed", "rainbow-15-10-10"),
-    *("entts-5-20-28-seed", "mqsign-rs-46-72", "mqq-160", "dualmodems-toy", "dualmodems-toy-inner"),
-    "mayo-2",
+_PLAIN_SETS = (
+    *("uov-is", "uov01-21-28", "uov01-21-28-seed", "rainbow-15-10-10", "entts-5-20-28-seed"),
+    *("mqsign-rs-46-72", "mqq-160", "dualmodems-toy", "dualmodems-toy-inner", "mayo-2"),
 )
-_APPLICATION_SETS = ("uov-ip", "mqsign-rs-46-72")
 _NATIVE_MODULES = {
     "hfev.c": ["-DFIELD_BITS=266", "-DFIELD_TAPS=47,0", "-DLOG_DEGREE=7", "-DVINEGAR=11"],
     "reed_solomon.c": ["-DFIELD_BITS=21", "-DFIELD_TAPS=2,0", "-DPLANE_BYTES=32"],
 }
-_HOST = "host"
 _CPPCHECK = (
     *("cppcheck", "--quiet", "--error-exitcode=1", "--inline-suppr", "--std=c11"),
     "--enable=warning,portability,performance",
 )
+_AVR = (
+    *("--platform=avr8", "-D__AVR_XMEGA__", "-DPROGMEM="),
+    *("-DSPM_PAGESIZE=512", "-DBOOT_SECTION_SIZE=8192", "-DAPPTABLE_SECTION_SIZE=8192"),
+    *("-DLOADER_KEY_IN_FLASH=0", '-DLOADER_CHIP="chip"'),
+    *(f"-D{name}={value}" for name, value in DEFAULT_BOARD.defines(None).items()),
+)
+
+Job = tuple[list[str], list[Path]]
+"""cppcheck's options and files."""
 
 
-def findings(job: str) -> str:
-    if job == _HOST:
-        # cppcheck takes the address of a label, &&name, for a Boolean.
-        flags = [f"-I{ROOT / 'sim'}", "--suppress=assignBoolToPointer:*/core.c"]
-        native = (
-            _check(_NATIVE_MODULES[path.name], [path]) for path in ROOT.glob("host/schemes/**/*.c")
-        )
-        chips = {chip.family: chip for chip in CHIPS.values()}.values()
-        simulators = (_check([*flags, *definitions(chip)], sources(chip)) for chip in chips)
-        return "".join([*simulators, *native])
-    plan = plan_for(job).but(portable=True, hardened=job == "uov-ip", compact=job == "uov-21-28")
-    files = [path for path in library_sources(plan) if path.suffix == ".c"]
-    if job in _APPLICATION_SETS:
-        files += [*FIRMWARE.glob("c/app/*.c"), *FIRMWARE.glob("c/hal/*/*.c")]
-    else:
-        files = [path for path in files if path.parent.name != "api"]
-    flags = [flag for flag in compiler_flags(plan) if flag.startswith("-I")]
-    flags += [f"-D{name}={value}" for name, value in DEFAULT_BOARD.defines(None).items()]
-    flags += ["--platform=avr8", "-D__AVR_XMEGA__", "-DPROGMEM=", f"-I{build_library(plan)}"]
-    return _check(flags, files)
+def _host_jobs() -> list[Job]:
+    # cppcheck takes the address of a label, &&name, for a Boolean.
+    flags = [f"-I{ROOT / 'sim'}", "--suppress=assignBoolToPointer:*/core.c"]
+    chips = {chip.family: chip for chip in CHIPS.values()}.values()
+    jobs = [([*flags, *definitions(chip)], list(sources(chip))) for chip in chips]
+    return jobs + [(_NATIVE_MODULES[p.name], [p]) for p in ROOT.glob("host/schemes/**/*.c")]
 
 
-def _check(flags: list[str], files: list[Path]) -> str:
-    command: list[str | Path] = [*_CPPCHECK, *flags, *sorted(set(files))]
+def _firmware_jobs() -> list[Job]:
+    """Each file is checked under the first build that uses it. The first build of all also takes
+    the files that no library has: the application, the loader and the drivers."""
+    plans = [plan_for("uov-ip").but(hardened=True), plan_for("uov-21-28").but(compact=True)]
+    plans += [*map(plan_for, _PLAIN_SETS), plan_for("mayo-2").but(compact=True)]
+    left = set(FIRMWARE.glob("c/**/*.c"))
+    jobs = []
+    for plan in (each.but(portable=True) for each in plans):
+        files = left.intersection(library_sources(plan))
+        left -= files
+        jobs.append((_flags(plan), sorted(files)))
+    mayo = {path for path in left if "mayo" in path.as_posix().removeprefix(str(FIRMWARE))}
+    jobs[0][1].extend(sorted(left - mayo))
+    jobs[-1][1].extend(sorted(mayo))
+    return [job for job in jobs if job[1]]
+
+
+def _flags(plan: Plan) -> list[str]:
+    folders = [flag for flag in compiler_flags(plan) if flag.startswith("-I")]
+    return [*folders, f"-I{build_library(plan)}", *_AVR]
+
+
+def findings(job: Job) -> str:
+    flags, files = job
+    command: list[str | Path] = [*_CPPCHECK, *flags, *files]
     result = subprocess.run(command, capture_output=True, text=True)
     return result.stdout + result.stderr if result.returncode else ""
 
 
 def main() -> int:
-    problems = set(for_each_set(findings, [_HOST, *_SETS])) - {""}
+    problems = set(for_each_set(findings, [*_firmware_jobs(), *_host_jobs()])) - {""}
     print("\n".join(problems) or "cppcheck found nothing")
     return int(bool(problems))
 

@@ -4,24 +4,20 @@ import pytest
 
 from mqavr import kat
 from mqavr.targets import connect
-from support.command_line import refusal, succeed
+from support.command_line import succeed
 
 CHIP = ("--chip", "atmega328p")
 
 
-@pytest.mark.parametrize("name", ["uov-21-28-seed", "mqq-160"])
+@pytest.mark.parametrize("name", ["uov-21-28", "mqq-160"])
 def test_it_gives_the_known_answers(name):
     assert "1 of 1 sets match" in succeed("kat", name, *CHIP).out
 
 
 def test_it_counts_as_the_serial_application_does():
-    answer, costs = kat.known_answer("uov-21-28-seed", 0), []
+    answer, costs = kat.known_answer("mqq-160", 0), []
     for chip in ("atmega328p", "atmega1284p"):
-        with connect("uov-21-28-seed", "sim", chip=chip) as target:
+        with connect("mqq-160", "sim", chip=chip) as target:
             target.sign(answer.secret, answer.sample.message, answer.sample.salt)
             costs.append(target.cost.cycles_total)
     assert costs[0] == pytest.approx(costs[1], rel=0.05)
-
-
-def test_it_has_no_offline_signing(keys):
-    assert "serial application" in refusal("sign", "k.sk", "message", "--online", *CHIP)

@@ -46,6 +46,7 @@ static void unpack_symbols(code_symbol *symbols, uint8_t count, const uint8_t *b
 {
     bit_reader reader = {.next = bytes, .end = bytes + length, .shift = 1};
 
+    /* cppcheck-suppress ctuuninitvar ; the symbols are only written */
     for (; count; count--, symbols++) {
         symbols->septet[0] = take_bits(&reader, 7);
         symbols->septet[1] = take_bits(&reader, 7);
