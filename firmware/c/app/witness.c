@@ -84,7 +84,6 @@ static reply_status check_keys(const request *seen, reply_status status)
 
 #else
 #define note_keys(seen) (void)(seen)
-#define check_keys(seen, status) (status)
 #endif
 
 NOINLINE bool witness_request(void)
@@ -106,7 +105,9 @@ NOINLINE bool witness_request(void)
 
 NOINLINE reply_status witness_result(reply_status status)
 {
+#if MQAVR_CAN_SIGN
     status = check_keys(link_request(), status);
+#endif
     /* The message may lack a frame, and a host that ignores the status could still have it used. */
     if (status != STATUS_OK)
         message_is_open = false;
