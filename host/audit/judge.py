@@ -29,6 +29,7 @@ _HEAD_BYTES, _CRC_BYTES = 2, 4
 _OUTCOME, _SIGNATURE = 12, 13
 """In the reply to a signature or a verification."""
 _WINDOW_BYTES = 6
+_BLANK = 0xFFFFFFFF
 _SIGNING = (Command.SIGN, Command.SIGN_PROVISIONED)
 _DESCRIBING = (Command.HELLO, Command.INFO, Command.BYE)
 
@@ -71,13 +72,17 @@ def set_counter(simulator: Simulator, value: int) -> None:
 
 
 def counter_values(simulator: Simulator) -> set[int]:
+    """Those that the ring marks as spent. As in counter.c, a damaged entry right after the largest
+    value stands for the next one, and a blank entry does not."""
     ring = simulator.read_eeprom()[COUNTER_ADDRESS:]
-    entries = struct.iter_unpack(f"<II{EEPROM_PAGE_BYTES - 8}x", ring)
-    return {
-        value
-        for value, checksum in entries
-        if checksum == zlib.crc32(struct.pack("<I", value)) and value != 0xFFFFFFFF
-    }
+    entries = [
+        value if checksum == zlib.crc32(struct.pack("<I", value)) else None
+        for value, checksum in struct.iter_unpack(f"<II{EEPROM_PAGE_BYTES - 8}x", ring)
+    ]
+    spent = {value for value in entries if value is not None and value != _BLANK}
+    while spent and entries[(max(spent) + 1) % len(entries)] is None:
+        spent.add(max(spent) + 1)
+    return spent
 
 
 def frames_of(line: bytes) -> Iterator[bytes]:

@@ -1,16 +1,21 @@
 """A seeded slice of `make faults`, and proof that its judge finds what it looks for."""
 
 import re
+import struct
 import subprocess
+import zlib
 
 import pytest
 
+from mqavr.audit.exchanges import exchanges, steps_of
 from mqavr.audit.faults import Campaign, Depth, Effort, Tally
 from mqavr.audit.injector import Kind
-from mqavr.audit.judge import Outcome
+from mqavr.audit.judge import FIRST_COUNTER, Outcome, counter_values, play, set_counter
 from mqavr.build import BuildOptions
 from mqavr.device import build_firmware
+from mqavr.device.eeprom_image import COUNTER_ADDRESS, EEPROM_PAGE_BYTES
 from mqavr.plans import plan_for
+from mqavr.simulator import Simulator
 
 SMALL = "uov-21-28-seed"
 REPLYING = ("link_request", "link_reply", "send", "byte_at", "uart_put")
@@ -98,3 +103,33 @@ def test_they_spoil_the_hardened_builds_too_if_it_compares_nothing():
 
     tally = attack(plan(), Effort(Depth.ONCE, most_skips=600), "sign", patch=always_agree)
     assert Outcome.REUSED in harm(tally)
+
+
+GARBAGE, BLANK = bytes(range(8)), b"\xff" * 8
+OLD_ENTRY = struct.pack("<II", 7, zlib.crc32(struct.pack("<I", 7)))
+
+
+@pytest.mark.parametrize(
+    ("newest_pages", "turned_back"),
+    [
+        ([], False),
+        ([GARBAGE, bytes(8)], False),
+        ([BLANK], True),
+        ([OLD_ENTRY], True),
+        ([BLANK, GARBAGE], True),
+    ],
+)
+def test_the_judge_reads_an_overwritten_counter_as_the_device_does(newest_pages, turned_back):
+    signer = next(exchanges(plan())).signer
+    with Simulator(build_firmware(plan())) as chip:
+        chip.run_until_idle()
+        set_counter(chip, FIRST_COUNTER)
+        pages = (len(chip.read_eeprom()) - COUNTER_ADDRESS) // EEPROM_PAGE_BYTES
+        for age, entry in enumerate(newest_pages):
+            page = (FIRST_COUNTER - age) % pages
+            chip.write_eeprom(COUNTER_ADDRESS + page * EEPROM_PAGE_BYTES, entry)
+        last_spent = max(counter_values(chip))
+        play(chip, steps_of([*signer.loading, signer.prepare]))
+        used = max(counter_values(chip))
+    assert used == last_spent + 1
+    assert (used <= FIRST_COUNTER) == turned_back
