@@ -12,6 +12,7 @@ from mqavr.bench.figures import Figures
 from mqavr.bench.floors import floors
 from mqavr.bench.goals import limits
 from mqavr.plans import plan_for
+from mqavr.sets import SETS
 from support.command_line import refusal, succeed
 from tools import demo
 from tools.benchmark import __main__ as make_bench
@@ -45,7 +46,8 @@ def stale_files(measured):
 
 
 def test_tables_plot_and_headline_follow_from_the_stored_figures(stored):
-    assert list(stored) == all_runs() and stale_files(stored) == [], "run `make bench`"
+    missing = [run for run in all_runs() if run not in stored and not SETS[run.set].slow]
+    assert missing + stale_files(stored) == [], "run `make bench`"
 
 
 def test_a_changed_figure_makes_all_three_stale(stored):

@@ -46,6 +46,8 @@ def test_the_device_gives_the_known_answer_in_the_recorded_time(run):
         assert not chip.verify(answer.public, answer.sample.message, changed)
 
     result = store.load().get(run)
+    if result is None and SETS[run.set].slow:
+        return  # `make bench` measures a slow set only when it is named
     problems = []
     for operation, count in cycles.items():
         problems += drift(
