@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from mqavr.bench.published import OWN_FIGURES
 from mqavr.chips import CHIPS, DEFAULT_CHIP
 from mqavr.plans import Plan, plan_for
 from mqavr.sets import SETS
@@ -22,15 +23,16 @@ class Run(NamedTuple):
 
 
 def all_runs() -> list[Run]:
-    """The advised sets on every chip. Any other on the first XMEGA that verifies with it, the
-    first that holds its public key, and the first that signs."""
+    """The advised sets on every chip, and any other on the first XMEGA that verifies with it. A
+    set that a table shows also runs on the first that holds its public key, and that signs."""
     runs = []
     for name in SETS:
         possible = [Run(name, chip) for chip in DISTINCT_CHIPS]
         possible = [run for run in possible if not run.plan.verify_shortfall()]
         xmegas = [run for run in possible if run.plan.chip.family == "xmega"]
         firsts = xmegas[:1]
-        firsts += [run for run in xmegas if not run.plan.public_streamed][:1]
-        firsts += [run for run in xmegas if run.plan.can_sign][:1]
+        if name in OWN_FIGURES or SETS[name].status == "recommended":
+            firsts += [run for run in xmegas if not run.plan.public_streamed][:1]
+            firsts += [run for run in xmegas if run.plan.can_sign][:1]
         runs += [run for run in possible if run in firsts or name in ADVISED_SETS]
     return runs
