@@ -2,8 +2,8 @@
  *                                         const uint16_t *nodes r21:20, uint32_t entries r19:16)
  *
  * The width, at most 16, must be MQAVR_CHECK_BITS / 8 or MQAVR_SIGN_CHECK_BITS / 8. Only the lists
- * are public: nothing branches on an entry or a sum. Stack: 20. 4 cycles a coefficient, 15 an entry
- * (19 for an odd width), and 30 to 55 for each of the 255 lists. */
+ * are public: nothing branches on an entry or a sum. Stack: 20. 4 cycles a coefficient, 14 an entry
+ * (18 for an odd width), and 30 to 55 for each of the 255 lists. */
 #include "gf/planes.inc"
 
 #define WIDTHS (((1 << (MQAVR_CHECK_BITS / 8)) | (1 << (MQAVR_SIGN_CHECK_BITS / 8))) & ~1)
@@ -40,11 +40,9 @@
     adc ZH, r1
 .endm
 
-/* Adds a node's entry, and loads the next node into the other pointer. An entry that runs into the
- * next bank moves RAMPZ on, so each sets it anew. */
+/* Adds a node's entry, and loads the next node into the other pointer. */
 .macro ADD_ENTRY width, node, low, high, next_low, next_high
     LOCATE \width, \low, \high
-    SET_FLASH_BANK bank
     EACH 2, \width, ADD_COEFFICIENT
     ld \next_low, \node+
     ld \next_high, \node
@@ -72,18 +70,14 @@
     EACH 2, \width, ld, Z+
     push ZL
     push ZH
+    SET_FLASH_BANK bank
     ldi code, 255
     rjmp .Llist\width
 
-.Lfirst_node\width:
-    st Z, nought
-    dec ZH
-    ld XL, Z
-    st Z, nought
 .Lnodes\width:
-    ADD_ENTRY \width, X, XL, XH, YL, YH
-    breq .Llist_done\width
     ADD_ENTRY \width, Y, YL, YH, XL, XH
+    breq .Llist_done\width
+    ADD_ENTRY \width, X, XL, XH, YL, YH
     .if \width <= 8
     brne .Lnodes\width
     .else
@@ -96,13 +90,21 @@
     dec code
     breq .Lstore\width
 .Llist\width:
-    SET_FLASH_BANK nought /* on some chips RAMPZ extends LD and ST too */
-    mov ZL, code
-    ldi ZH, hi8(SCRATCH_LIST_HEADS + 256)
-    ld XH, Z
+    mov YL, code /* not Z: on some chips RAMPZ extends its LD and ST too */
+    ldi YH, hi8(SCRATCH_LIST_HEADS + 256)
+    ld XH, Y
     SCALE_PAGE \width, XH
     breq .Llist_done\width
-    rjmp .Lfirst_node\width
+    st Y, nought
+    dec YH
+    ld XL, Y
+    st Y, nought
+    /* Only the last entry can run into the next bank and move RAMPZ on, and it heads its list. */
+    ADD_ENTRY \width, X, XL, XH, YL, YH
+    SET_FLASH_BANK bank
+    breq 1f
+    rjmp .Lnodes\width
+1:  rjmp .Llist_done\width
 
 .Lstore\width:
     pop XH

@@ -24,8 +24,8 @@ void mqavr_gf_sum_linked_publicinputs(uint8_t *sum, uint8_t width, const uint16_
                                       uint16_t count, uint32_t strip);
 
 /* The same for a check key, whose entries and sums are secret, and empties the lists. All entries
- * begin in one bank of 64 KB. Entries and sums stay bit-sliced, and are in the basis of the powers
- * of 3, in which a product by 3 is a shift. */
+ * begin in one bank of 64 KB. They were linked in their order. Entries and sums stay bit-sliced,
+ * and are in the basis of the powers of 3, in which a product by 3 is a shift. */
 void mqavr_gf_check_linked_publicinputs(uint8_t *sum, uint8_t width, const uint16_t *nodes,
                                         uint32_t entries);
 
