@@ -59,8 +59,9 @@
     adc counter_top, zero
 .endm
 
-/* Takes count, codes and the sums' pointers; returns from the kernel. */
-.macro CTR_MADD
+/* Takes count, codes and the sums' pointers; returns from the kernel. With looks_up=0, ADD_BYTE
+ * gets the stream's own bytes. */
+.macro CTR_MADD looks_up=1
     lds r25, mqavr_aes_stream + STREAM_AVAILABLE
     ldi r24, AES_CTR_WIDTH
     mul count, r24
@@ -107,8 +108,10 @@
     brne .Llook_up
     rjmp .Lkeep_block
 .Llook_up:
+    .if \looks_up
     ldi ZH, hi8(SCRATCH_STREAM_TABLE)
     EACH 2, 16, LOOK_UP
+    .endif
     brts .Lfirst_entry
     SELECT_PAGE
     rjmp .Lblock
