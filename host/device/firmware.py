@@ -32,6 +32,8 @@ def build_firmware(plan: Plan, board: Board | None = None, baud: int | None = No
             f"the {plan.chip.title} has too little RAM for the serial application; build the "
             f"library into your own program with: mqavr sdk {plan.name} --chip {plan.chip.name}"
         )
+    if plan.options.cache:
+        plan = plan.but(flags=(*plan.options.flags, "-DMQAVR_NO_SEED_KEYS=1"))
     defines = {
         **(board or board_for(plan.chip)).defines(baud),
         "APP_CACHE": f"{min(plan.options.cache, plan.chip.application)}UL",

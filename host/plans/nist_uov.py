@@ -1,5 +1,7 @@
 """NIST UOV on a chip: what lies in flash, and what the AES unit draws."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mqavr.chips import DEFAULT_CHIP, Chip
@@ -13,7 +15,7 @@ from mqavr.plans.options import BuildOptions
 from mqavr.plans.public_map import LinkedMap, PublicMap, dense_map
 from mqavr.plans.room import Room
 from mqavr.plans.streams import stream_ram
-from mqavr.schemes import quadratic
+from mqavr.schemes import check_key, quadratic
 from mqavr.schemes.nist_uov import NistUov
 from mqavr.schemes.nist_uov.reference import PUBLIC_SEED_BYTES
 
@@ -21,6 +23,10 @@ _KEPT_FOR_CODE = 5 * 1024
 """What a cache leaves of the flash for keys, so that the application keeps its fastest kernels."""
 _KEPT_FOR_CODE_ON_A1, _MOST_MONOMIALS_ON_A1 = 544, 2646
 """ATxmega128A1 devices in use have their keys laid out by these limits."""
+_COLUMN_DRAWING_CODE_BYTES = 2 * 1024
+"""What the application no longer needs once all columns are cached. The rows of P1 get it."""
+_SIGNER_CODE_BYTES = 8 * 1024
+"""What a check key gains where the build leaves signing out."""
 _SPARE_RAM = 512
 """Left to the application where the verifier could use it all."""
 _BUCKETS = 31
@@ -46,11 +52,29 @@ class NistUovPlan(ChecksSignatures):
         self._as_on_a1 = self.room == Room.of(DEFAULT_CHIP)
         kept = _KEPT_FOR_CODE_ON_A1 if self._as_on_a1 else _KEPT_FOR_CODE
         self._cache_flash = self.room.key_flash - kept
+        self._make_room_for_check_key()
         self._plan_signing()
         self._plan_verifying()
         self._plan_sign_check()
         self.offers_cache = not self.sign_shortfall()
         self.offers_hardened = not self.public_streamed
+
+    def _make_room_for_check_key(self) -> None:
+        """A check key that exceeds the flash for keys takes the signer's too. The scheme's
+        params.h has the same rule."""
+        needed = check_key.check_key_bytes(self.scheme, self.options.check_bits)
+        widened = self.room.key_flash + _SIGNER_CODE_BYTES
+        self._displaces_signer = self.room.key_flash < needed <= widened
+        if self._displaces_signer:
+            self.room = replace(self.room, key_flash=widened)
+
+    def sign_shortfall(self) -> str | None:
+        if not self._displaces_signer:
+            return super().sign_shortfall()
+        return (
+            f"a check key of {self.name} takes {self.public_layout_bytes:,} bytes of flash, which "
+            f"leaves the {self.chip.title} no room for the signing code"
+        )
 
     def _plan_signing(self) -> None:
         uov, entry = self._uov, self._uov.entry_bytes
@@ -61,6 +85,8 @@ class NistUovPlan(ChecksSignatures):
         added_by_column = column_bytes - uov.v  # it needs no oil vector
         self.cached_columns = min(room // added_by_column, uov.m)
         self.secret_flash_bytes = uncached + self.cached_columns * added_by_column
+        if self.cached_columns == uov.m:
+            room = min(self.options.cache, room + _COLUMN_DRAWING_CODE_BYTES)
         room -= uov.m * added_by_column
         fitting = (r for r in range(uov.v + 1) if matrices.quadratic_bytes(r, entry) <= room)
         self.cached_rows = max(fitting, default=0)

@@ -41,8 +41,8 @@ def test_each_piece_of_advice_fits(chip):
 
 
 def test_a_check_key_that_is_too_wide_names_the_widest_that_fits():
-    line = refusal("kat", "uov-ip", "--check-bits", "120")
-    assert "a check key of uov-ip takes 107,775 bytes" in line and "use --check-bits 112" in line
+    line = refusal("kat", "uov-ip", "--check-bits", "128")
+    assert "a check key of uov-ip takes 114,960 bytes" in line and "use --check-bits 120" in line
 
 
 def test_a_missing_build_names_the_chips_that_have_it():

@@ -63,6 +63,26 @@ def test_the_device_gives_the_public_keys_verdict(name, options):
         assert not any(chip.verify(public, case.message, wrong) for wrong in spoiled(signature))
 
 
+@pytest.mark.parametrize(
+    ("name", "chip", "options"),
+    [
+        ("uov-ip", "atmega1284p", {"check_bits": 112}),
+        pytest.param("uov-ip", "atmega1284p", {"check_bits": 112, "hardened": True}, marks=slow),
+        pytest.param("uov-is", "atmega1284p", {"check_bits": 64}, marks=slow),
+        pytest.param("uov-ip", "atxmega128a1", {"check_bits": 120}, marks=slow),
+    ],
+)
+def test_a_wide_check_key_takes_the_signers_flash(name, chip, options):
+    _, public, case, signature = signed(name)
+    plan = plan_for(name, CHIPS[chip], BuildOptions(**options))
+    assert "no room for the signing code" in plan.sign_refusal
+    assert plan.but(check_bits=0).can_sign
+    assert plan.but(check_bits=options["check_bits"] + 8).verify_refusal
+    with connect(plan, "sim") as target:
+        assert target.verify(public, case.message, signature)
+        assert not any(target.verify(public, case.message, wrong) for wrong in spoiled(signature))
+
+
 def test_refusals_say_why():
     for bits in (32, 65, 136, -64):
         with pytest.raises(InputError, match="multiple of 8 from 64 to 128"):

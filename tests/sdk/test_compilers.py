@@ -61,10 +61,12 @@ def test_the_other_builds(name, build, chip):
     succeed("audit", name, "--chip", chip, f"--{build}")
 
 
-def test_the_largest_exported_key_compiles(tmp_path):
+@pytest.mark.parametrize("chip", ["atxmega128a1", "atmega1284p"])
+def test_the_largest_exported_key_compiles(chip, tmp_path):
+    build = ("--check-bits", "112", "--chip", chip)
     succeed("keygen", "uov-ip", "--out", tmp_path / "key")
-    succeed("sdk", "uov-ip", "--check-bits", "112", "--out", tmp_path)
-    succeed("export", tmp_path / "key.pk", "--c", "--check-bits", "112", "-o", tmp_path / "key.c")
+    succeed("sdk", "uov-ip", *build, "--out", tmp_path)
+    succeed("export", tmp_path / "key.pk", "--c", *build, "-o", tmp_path / "key.c")
     (tmp_path / "main.c").write_text(
         '#include "key.h"\nmqavr_public_key key;\nint main(void) { load_public_key(&key); }\n'
     )

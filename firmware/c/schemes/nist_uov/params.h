@@ -70,15 +70,23 @@
      1L * NIST_CACHED_COLUMNS * NIST_COLUMN_BYTES + NIST_CACHED_ROWS_BYTES + \
      (NIST_OIL + 1L) * NIST_VINEGAR_BYTES)
 
-/* The signer holds an entry for each variable; all else takes up to 3 KB. */
-#define MQ_SIGNER_FITS \
-    ((NIST_VINEGAR + 1L + NIST_OIL) * NIST_ENTRY_BYTES + 2700 <= MQAVR_SRAM_BYTES)
+/* The signer holds an entry for each variable; all else takes up to 3 KB. A check key that
+ * exceeds the flash for keys takes the place of the signer's code. */
+#define MQ_SIGNER_FITS                                                               \
+    ((NIST_VINEGAR + 1L + NIST_OIL) * NIST_ENTRY_BYTES + 2700 <= MQAVR_SRAM_BYTES && \
+     CHECK_KEY_BYTES(MQAVR_CHECK_BITS) <= MQAVR_KEY_FLASH_BYTES)
 #define MQ_OFFERS_PREPARE 1
 #define MQ_OFFERS_KEYPAIR 1
 #define MQAVR_RAW_PUBLIC_BYTES (NIST_SEED_BYTES + TRIANGLE(NIST_OIL + 0L) * NIST_ENTRY_BYTES)
 #ifndef MQ_OFFERS_DERIVE
 #define MQ_OFFERS_DERIVE 1
 #endif
+
+/* With a cache, the serial application refuses a key that is only a seed, and needs no code for it. */
+#ifndef MQAVR_NO_SEED_KEYS
+#define MQAVR_NO_SEED_KEYS 0
+#endif
+#define NIST_HAS_DATA(flash) (MQAVR_NO_SEED_KEYS || (flash) != 0)
 
 #if NIST_CACHED_ROWS || (NIST_CACHED_COLUMNS && MQAVR_SMALL_CODE)
 #define GF_MADD_FLASH_WIDTHS (STRIPS_OF(NIST_VINEGAR_BYTES) | STRIPS_OF(NIST_ENTRY_BYTES))

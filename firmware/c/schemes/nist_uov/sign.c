@@ -36,7 +36,7 @@ void mqavr_nist_add_oil_image(uint8_t *sum, nist_state *state)
 {
     mqavr_gf_to_codes(state->codes, state->solving.oil, NIST_OIL);
     mqavr_nist_to_pairs(sum, NIST_VINEGAR_BYTES);
-    if (state->solving.key.flash) {
+    if (NIST_HAS_DATA(state->solving.key.flash)) {
         mqavr_flash_address cursor = state->solving.key.flash + NIST_MIXING_OFFSET;
         mqavr_gf_madd_flash(sum, NIST_VINEGAR_BYTES, state->codes, NIST_OIL, &cursor);
     } else {

@@ -71,13 +71,13 @@ static void pass_over_p1(nist_state *state)
 static void pass_over_p2(nist_state *state)
 {
     const mqavr_flash_address flash = state->key->flash;
-    const uint8_t columns = flash ? NIST_DRAWN_COLUMNS : NIST_OIL;
+    const uint8_t columns = NIST_HAS_DATA(flash) ? NIST_DRAWN_COLUMNS : NIST_OIL;
     uint8_t *u = state->building.u, *oil = u + NIST_VINEGAR * ENTRY + 1;
 
     for (uint8_t j = 0; j < NIST_VINEGAR; j++, u += ENTRY) {
-        if (NIST_CACHED_COLUMNS && j > 0 && flash)
+        if (NIST_CACHED_COLUMNS && j > 0 && NIST_HAS_DATA(flash))
             mqavr_aes_ctr_seek(NIST_P1_BYTES + (uint32_t)j * (NIST_OIL * ENTRY));
-        if (flash) {
+        if (NIST_HAS_DATA(flash)) {
             uint8_t next = u[ENTRY];
 
             mqavr_gf_take_column(oil, columns, divisor_code(state->codes[j]),
@@ -136,7 +136,7 @@ void mqavr_nist_build_system(nist_state *state)
     mqavr_flash_address flash = state->key->flash, cursor = flash;
     uint8_t *public_seed = state->constant;
 
-    if (flash)
+    if (NIST_HAS_DATA(flash))
         mqavr_flash_take(public_seed, NIST_SEED_BYTES, &cursor);
     else
         mqavr_nist_expand_seed(SEED_HASH, public_seed, state->key->seed);
@@ -145,7 +145,7 @@ void mqavr_nist_build_system(nist_state *state)
     mqavr_aes_ctr_open(public_seed);
     mqavr_wipe(state->constant, ENTRY);
     mqavr_wipe(&state->building, sizeof state->building);
-    if (NIST_DRAWN_COLUMNS == 0 && flash) {
+    if (NIST_DRAWN_COLUMNS == 0 && NIST_HAS_DATA(flash)) {
         add_constant(state);
     } else {
         pass_over_p1(state);
@@ -153,7 +153,7 @@ void mqavr_nist_build_system(nist_state *state)
     }
     mqavr_aes_stream_close();
 
-    if (!flash)
+    if (!NIST_HAS_DATA(flash))
         add_oil_times_u(state);
     else if (NIST_CACHED_COLUMNS)
         mqavr_nist_add_cached_columns(state);
