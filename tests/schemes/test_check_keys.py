@@ -83,6 +83,15 @@ def test_a_wide_check_key_takes_the_signers_flash(name, chip, options):
         assert not any(target.verify(public, case.message, wrong) for wrong in spoiled(signature))
 
 
+def test_message_and_salt_may_end_anywhere_in_a_block_of_the_hash():
+    secret, public, case, _ = signed("uov-ip")
+    with connect(secret.scheme, "sim", check_bits=64) as chip:
+        for length in (135, 136, 137, 272):
+            message = bytes(length - len(case.salt))
+            signature = secret.scheme.sign(secret.data, [message], case.salt)
+            assert chip.verify(public, message, signature)
+
+
 def test_refusals_say_why():
     for bits in (32, 65, 136, -64):
         with pytest.raises(InputError, match="multiple of 8 from 64 to 128"):
