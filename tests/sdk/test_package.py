@@ -199,6 +199,14 @@ def test_the_public_hashes(tmp_path):
         assert device.simulator.read_sram(output, 32) == hashlib.sha256(text).digest()
 
 
+@pytest.mark.slow
+def test_a_check_key_that_takes_the_signers_flash_verifies(tmp_path):
+    build = ("--check-bits", "112", "--chip", "atmega1284p")
+    write_verifier(tmp_path, "uov-ip", *build)
+    succeed("sdk", "uov-ip", *build, "--out", tmp_path)
+    assert accepts(make(tmp_path, STRICT), "atmega1284p")
+
+
 def test_a_check_key_is_fresh_private_and_tied_to_its_library(tmp_path):
     write_verifier(tmp_path, "uov-21-28", "--check-bits", "64")
     succeed("export", tmp_path / "key.pk", "--c", "--check-bits", "64", "-o", tmp_path / "second")
