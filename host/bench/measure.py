@@ -138,7 +138,7 @@ class _Benchmark:
             self._record("sign", label, *self._time(target, self._one_case_per_key(), signs=True))
         # The C twins take minutes for a streamed key, which no table shows.
         few = plan.options.portable and (plan.public_streamed or plan.signature_streamed)
-        cases = self._one_case_per_key() if few else self._cases
+        cases = self._cases[:1] if few else self._cases
         self._record("verify", label, *self._time(target, cases, signs=False))
 
     def _time(self, target: ChipTarget, cases: list[Case], signs: bool) -> tuple[int, int | None]:
