@@ -6,6 +6,7 @@ from mqavr import kat
 from mqavr.sets import SETS
 from mqavr.targets import HostTarget, Target
 from support.command_line import run, succeed
+from tools import pin_known_answers
 
 NAME = "uov-21-28-seed"
 
@@ -56,6 +57,7 @@ def test_a_changed_reference_is_caught(tmp_path, monkeypatch):
     kat.DIGESTS_PATH.write_text(json.dumps(pinned))
     result = run("kat", NAME, "--target", "host")
     assert result.status == 1 and "0-byte message: the reference's" in result.out
+    assert pin_known_answers.main([NAME]) == 1 and kat.pinned_digests() == pinned
 
 
 @pytest.mark.slow
