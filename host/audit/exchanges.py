@@ -3,6 +3,7 @@
 The host in them is hostile: it sends the same "randomness" each time, and goes on whatever the
 replies say. Each follows a successful operation of its kind, whose results still lie in memory."""
 
+import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from unittest import mock
@@ -136,7 +137,10 @@ def _recorded(plan: Plan, action: Callable[[Device], None]) -> list[Request]:
         open_device(plan, chip.port) as device,
     ):
         port = device.client.link.port
-        with mock.patch.object(port, "write", wraps=port.write) as write:
+        with (
+            mock.patch.object(port, "write", wraps=port.write) as write,
+            mock.patch("os.urandom", random.Random(plan.name).randbytes),  # runs can be repeated
+        ):
             action(device)
     line = b"".join(call.args[0] for call in write.call_args_list)
     requests, last = [HELLO], None

@@ -184,10 +184,11 @@ class Judge:
         self._learn({value for value in counters if value > FIRST_COUNTER} | {FIRST_COUNTER + 1})
         whole = set()
         for signature in released:
-            sound = [each for each in self._sound if _is_part_of(signature, each)]
-            if not sound:
+            wholes = (each for each in self._sound if _is_part_of(signature, each))
+            sound = signature if signature in self._sound else next(wholes, None)
+            if sound is None:
                 return self._kind_of_faulty(signature)
-            whole.add(sound[0])
+            whole.add(sound)
         used = [self._sound[signature] for signature in whole if self._sound[signature]]
         if len(set(used)) < len(used) or max(used, default=0) > max(counters):
             return Outcome.REUSED
@@ -261,12 +262,13 @@ def _windows(data: bytes) -> set[bytes]:
 
 def _is_part_of(part: bytes, signature: bytes) -> bool:
     """Cut short, moved, or with bytes wiped: that tells less than the signature itself."""
-    blank = bytes(len(signature))
-    padded = blank + signature + blank
-    return any(
-        all(byte in (0, due) for byte, due in zip(part, padded[start:], strict=False))
-        for start in sorted(range(2 * len(blank)), key=lambda start: start != len(blank))
-    )
+    part = part.strip(b"\0")
+    start = signature.find(part[0])
+    while 0 <= start <= len(signature) - len(part):
+        if all(byte in (0, due) for byte, due in zip(part, signature[start:], strict=False)):
+            return True
+        start = signature.find(part[0], start + 1)
+    return False
 
 
 def _answers(line: bytes) -> list[tuple[int, int, bytes]]:
