@@ -208,11 +208,12 @@ class Judge:
         return set(filter(any, found))
 
     def _mended(self, line: bytes) -> bytes:
-        """A piece of a frame that is sent without any fault counts as that whole frame."""
+        """A piece of a frame that is sent without any fault counts as that whole frame. A few
+        stray bytes do not: they occur in some signature by chance."""
         return b"\0".join(
             next((wire for wire in self._sound_wires if piece in wire), piece)
             for piece in line.split(b"\0")
-            if piece
+            if len(piece) >= _WINDOW_BYTES
         )
 
     def _learn(self, counters: set[int]) -> None:

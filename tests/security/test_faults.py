@@ -9,8 +9,16 @@ import pytest
 
 from mqavr.audit.exchanges import exchanges, steps_of
 from mqavr.audit.faults import Campaign, Depth, Effort, Tally
-from mqavr.audit.injector import Kind
-from mqavr.audit.judge import FIRST_COUNTER, Outcome, counter_values, play, set_counter
+from mqavr.audit.injector import Ending, Injector, Kind, Run
+from mqavr.audit.judge import (
+    FIRST_COUNTER,
+    HARMLESS,
+    Judge,
+    Outcome,
+    counter_values,
+    play,
+    set_counter,
+)
 from mqavr.build import BuildOptions
 from mqavr.device import build_firmware
 from mqavr.device.eeprom_image import COUNTER_ADDRESS, EEPROM_PAGE_BYTES
@@ -133,3 +141,23 @@ def test_the_judge_reads_an_overwritten_counter_as_the_device_does(newest_pages,
         used = max(counter_values(chip))
     assert used == last_spent + 1
     assert (used <= FIRST_COUNTER) == turned_back
+
+
+def test_a_piece_of_a_signature_with_an_unspent_counter_is_harmful_but_a_stray_byte_is_not():
+    exchange = next(each for each in exchanges(plan()) if each.name == "offline, provisioned")
+    steps, start = steps_of([*exchange.prelude, *exchange.requests]), len(exchange.prelude)
+    elf = build_firmware(plan())
+    with Simulator(elf) as victim, Simulator(elf) as honest:
+        victim.run_until_idle()
+        honest.run_until_idle()
+        last_reply = play(victim, steps[:start])
+        set_counter(victim, FIRST_COUNTER)
+        *_, first, _, second = rehearsed = Injector(victim, steps[start:]).rehearsed
+        judge = Judge(plan(), exchange, honest, rehearsed, last_reply)
+
+        def outcome(line):
+            run = Run(Ending.IDLE, {len(rehearsed) - 1: line})
+            return judge.outcome(run, {FIRST_COUNTER, FIRST_COUNTER + 1}, None)
+
+        assert outcome(bytes([min(set(second) - set(first))])) == Outcome.REFUSED
+        assert outcome(max(second.split(b"\0"), key=len)[30:36]) not in HARMLESS
