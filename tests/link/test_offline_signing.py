@@ -87,8 +87,9 @@ def test_what_destroys_a_prepared_state(token, event):
     device = token.device
     device.load_public(*token.public())
     device.prepare_provisioned(refill=True)
-    state = token.sram()[-1000:-200]
-    assert holds_part_of(token.sram(), state)
+    # Deeper in the stack lie return addresses, which any later call writes again.
+    state = token.sram()[-460:-200]
+    assert len(set(state)) > 100 and holds_part_of(token.sram(), state)
     {
         "verify": lambda: device.verify([MESSAGE], bytes(65)),
         "other key": lambda: device.load_secret(*token.secret(1)),
