@@ -152,7 +152,10 @@ def builds(results: Results) -> str:
 
 
 def headline(results: Results) -> str:
-    uses = {"uov-ip": "short signatures; the fastest verification, with a check key", "mayo-2": "a small public key"}
+    uses = {
+        "uov-ip": "short signatures; the fastest verification, with a check key",
+        "mayo-2": "a small public key",
+    }
     rows = []
     for name, use in uses.items():
         scheme, run = SETS[name].scheme, Run(name)
