@@ -8,6 +8,12 @@
 #include "kernels/aes_stream.h"
 #include "kernels/portable/portable.h"
 
+/* The block has a byte left, and an unsigned count spares the extension of its sign. */
+static inline uint8_t next_of_block(void)
+{
+    return mqavr_aes_stream.block[AES_BLOCK_BYTES - (uint8_t)mqavr_aes_stream.available--];
+}
+
 static inline uint8_t next_ofb_byte(void)
 {
     static const uint8_t zeros[AES_BLOCK_BYTES] = {0};
@@ -16,7 +22,7 @@ static inline uint8_t next_ofb_byte(void)
         mqavr_aes_cbc_mac(mqavr_aes_stream.block, mqavr_aes_stream.key, zeros, 1);
         mqavr_aes_stream.available = AES_BLOCK_BYTES;
     }
-    return mqavr_aes_stream.block[AES_BLOCK_BYTES - mqavr_aes_stream.available--];
+    return next_of_block();
 }
 
 /* Encrypts the counter, and counts on. */
@@ -38,9 +44,7 @@ static inline uint8_t next_from_table(void)
         next_ctr_block(mqavr_aes_stream.block);
         mqavr_aes_stream.available += AES_BLOCK_BYTES;
     }
-    uint8_t byte = mqavr_aes_stream.block[AES_BLOCK_BYTES - mqavr_aes_stream.available--];
-
-    return SCRATCH_STREAM_TABLE[byte];
+    return SCRATCH_STREAM_TABLE[next_of_block()];
 }
 
 #endif
