@@ -8,6 +8,7 @@ from mqavr.device.flash_map import FlashMap
 from mqavr.plans import plan_for
 from mqavr.samples import sample, sample_keys
 from mqavr.serial_client import Refused, Status
+from mqavr.simulator.calls import Caller
 
 SMALL = "uov-21-28"
 
@@ -113,3 +114,15 @@ def test_without_a_sound_check_key_it_signs_twice(signer, state):
     }
     signer.chip.write_flash(signer.slot.start, image[state])
     assert not signer.uses_check_key(provisioned=True)
+
+
+def test_a_flipped_bit_in_any_byte_of_the_tables_is_found(signer):
+    chip = signer.chip
+    chip.pause()
+    caller, start = Caller(chip), chip.symbols["mqavr_gf_exp"].address & 0xFFFF
+    powers_and_zeros = chip.read_sram(start, 1024)
+    assert caller.call("mqavr_table_damage").registers[24] == 0
+    for offset, byte in enumerate(powers_and_zeros):
+        chip.write_sram(start + offset, bytes([byte ^ 1 << offset % 8]))
+        assert caller.call("mqavr_table_damage").registers[24] != 0, offset
+        chip.write_sram(start + offset, bytes([byte]))
