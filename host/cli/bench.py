@@ -16,7 +16,7 @@ from mqavr.targets import HOST, SIMULATOR
 
 def configure(parser: ArgumentParser) -> None:
     options.add_sets(parser)
-    options.add_target(parser)
+    options.add_target(parser, on_host=False)
     options.add_check_bits(parser)
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print every figure as JSON")

@@ -88,9 +88,10 @@ def chosen_plan(args: Namespace, scheme: Scheme | str) -> Plan:
     return plan_for(scheme, chosen_chip(args), build_options(args))
 
 
-def add_target(parser: ArgumentParser) -> None:
-    """For commands that run anywhere."""
-    _add_link(parser, SIMULATOR, f"host (the Python reference), sim (default), {_PORT_HELP}")
+def add_target(parser: ArgumentParser, on_host: bool = True) -> None:
+    """For commands that run on a simulated chip or a board, and perhaps on the host."""
+    host = "host (the Python reference), " if on_host else ""
+    _add_link(parser, SIMULATOR, f"{host}sim (default), {_PORT_HELP}")
     add_build(parser)
     add_chip(parser)
 
