@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -16,8 +17,8 @@ from support.command_line import served_simulator
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [*ROOT.glob("README.md"), *sorted((ROOT / "docs").glob("*.md"))]
 
-# These set up a machine or take minutes; `make` targets are checked by name instead.
-NOT_RUN = re.compile(r"^\s*(make|pip|git|sudo|cd|source|\.) .*$", re.MULTILINE)
+# These set up a machine or take minutes; the checkout's `make` targets are checked by name instead.
+NOT_RUN = re.compile(r"^\s*(make(?! -C)|pip|git|sudo|cd|source|\.) .*$", re.MULTILINE)
 
 
 def blocks(text, language):
@@ -54,6 +55,21 @@ def unknown_usage(text):
     return unknown + [word for word in words if word[0].isalpha() and word not in targets]
 
 
+def anchors(page):
+    """As GitHub names a heading."""
+    headings = re.findall(r"^#+ (.*)$", page.read_text().lower(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
+
+
+def broken_links(page, text):
+    broken = []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)(?:#([^)\s]+))?\)", text):
+        linked = page.parent / file if file else page
+        if not linked.exists() or (anchor and anchor not in anchors(linked)):
+            broken.append(anchor or file)
+    return broken
+
+
 @pytest.fixture
 def examples(folder):
     Path("report.txt").write_text("21.5 C\n")
@@ -63,6 +79,8 @@ def examples(folder):
 @pages_with("sh")
 def test_shell_examples_run(page, examples):
     script = NOT_RUN.sub("", "".join(blocks(page.read_text(), "sh"))).replace(".venv/bin/", "")
+    if "make -C firmware" in script:
+        shutil.copytree(ROOT / "firmware", "firmware", ignore=shutil.ignore_patterns("build"))
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     # A page that tells its reader which simulator to start gets that one.
     named = re.search(r"run `mqavr sim ([a-z0-9-]+)` in another", page.read_text())
@@ -89,8 +107,12 @@ def test_python_examples_run(page, examples):
 def test_every_command_option_and_link_exists(page):
     text = page.read_text()
     assert unknown_usage(text) == []
-    links = re.findall(r"\]\((?!https?:)([^)#\s]+\.[a-z]+)[)#]", text)
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    assert broken_links(page, text) == []
+
+
+def test_a_wrong_link_is_noticed():
+    text = "[a](docs/none.md) [b](docs/cli.md#nothing) [c](#sign-a-file) [d](#sing) [e](LICENSE)"
+    assert broken_links(ROOT / "README.md", text) == ["docs/none.md", "nothing", "sing"]
 
 
 def test_a_wrong_mention_is_noticed():
