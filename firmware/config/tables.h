@@ -5,8 +5,10 @@
 #ifndef __ASSEMBLER__
 #include <avr/pgmspace.h>
 
-/* An older avr-libc has no far reads for a chip that needs none. */
-#ifndef pgm_read_byte_far
+/* A chip with at most 64 KB of flash has no ELPM. For those, avr-libc either lacks the far read or,
+ * on an XMEGA, uses that instruction all the same. */
+#ifndef __AVR_HAVE_ELPM__
+#undef pgm_read_byte_far
 #define pgm_read_byte_far(address) pgm_read_byte((uint16_t)(address))
 #endif
 

@@ -52,13 +52,14 @@ def test_audit(name, chip):
         succeed("audit", name, "--chip", chip)
 
 
-@pytest.mark.parametrize("chip", ["atxmega128a1", "atmega1284p"])
+@pytest.mark.parametrize("chip", ["atxmega128a1", "atmega1284p", "atxmega32a4u", "atmega328p"])
 @pytest.mark.parametrize("build", ["hardened", "compact", "portable"])
 @pytest.mark.parametrize("name", ["uov-ip", "mayo-2", "uov-21-28-seed"])
 def test_the_other_builds(name, build, chip):
-    plan_that_fits(name, chip, **{build: True})
+    plan = plan_that_fits(name, chip, **{build: True})
     succeed("kat", name, "--chip", chip, f"--{build}")
-    succeed("audit", name, "--chip", chip, f"--{build}")
+    if plan.can_sign:
+        succeed("audit", name, "--chip", chip, f"--{build}")
 
 
 @pytest.mark.parametrize("chip", ["atxmega128a1", "atmega1284p"])

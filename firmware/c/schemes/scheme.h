@@ -55,7 +55,10 @@ uint8_t mqavr_table_damage(void);
 /* For between the runs: a fault may have left these registers set, and mislead both alike. */
 static inline void mq_clear_fixed_registers(void)
 {
-    __asm__ volatile("clr __zero_reg__\n\tout __RAMPZ__, __zero_reg__" : : : "memory");
+    __asm__ volatile("clr __zero_reg__" : : : "memory");
+#ifdef __AVR_HAVE_RAMPZ__
+    __asm__ volatile("out __RAMPZ__, __zero_reg__" : : : "memory");
+#endif
 }
 #endif
 
