@@ -1,5 +1,14 @@
 """Failures that reach the user as one line: the cause, then the fix."""
 
+import re
+
+HOST_ADVICE = "--target host"
+
+
+def without_host_advice(refusal: str) -> str:
+    """For where running on the host is no way out."""
+    return re.sub(f"{HOST_ADVICE}; or |; (or|use) {HOST_ADVICE}$", "", refusal)
+
 
 class MqavrError(Exception):
     """Base of every expected failure; `exit_status` is what the command line returns."""

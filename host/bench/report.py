@@ -10,6 +10,7 @@ from mqavr.bench.floors import floors
 from mqavr.bench.goals import limits
 from mqavr.bench.measure import CHECK_WIDTHS, other_builds
 from mqavr.bench.published import PUBLISHED
+from mqavr.errors import without_host_advice
 from mqavr.plans import Plan
 
 HEADINGS = (
@@ -127,7 +128,7 @@ def lines(figures: Figures, plan: Plan) -> list[Line]:
 
 def _main_line(operation: str, figures: Figures, plan: Plan, cycles: int | None) -> Line:
     if refusal := getattr(plan, f"{operation}_refusal"):
-        return Line(plan, operation, "", None, notes=[refusal])
+        return Line(plan, operation, "", None, notes=[without_host_advice(refusal)])
     return Line(
         plan,
         operation,

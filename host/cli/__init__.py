@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from mqavr.cli.streams import guarded_streams
-from mqavr.errors import DeviceError, InputError, MqavrError
+from mqavr.errors import DeviceError, InputError, MqavrError, without_host_advice
 
 COMMANDS = {
     "sets": "list the parameter sets",
@@ -37,6 +37,7 @@ COMMANDS = {
     "audit": "check that signing runs in constant time",
 }
 
+_RUN_ON_HOST_TOO = ("sign", "verify", "kat")
 _EXIT_STATUSES = "exit status: 0 done or valid, 1 invalid or refused, 2 bad input, 3 device or link"
 _NO_PASSPHRASE_ARGUMENT = (
     "a passphrase is never an argument, which other users could see: "
@@ -69,7 +70,8 @@ def _run(argv: Sequence[str]) -> int:
         finally:
             sys.stdout.flush()
     except MqavrError as error:
-        return _fail(str(error), error.exit_status)
+        on_host = argv and argv[0] in _RUN_ON_HOST_TOO
+        return _fail(str(error) if on_host else without_host_advice(str(error)), error.exit_status)
     except KeyboardInterrupt:
         return _fail("interrupted", 128 + signal.SIGINT)
     except BrokenPipeError:

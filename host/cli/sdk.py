@@ -1,13 +1,12 @@
 """Write the C library of one set, as source, for make, CMake or Arduino."""
 
-import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mqavr.chips import DEFAULT_CHIP, find_chip
 from mqavr.cli import options
 from mqavr.cli.output import note
-from mqavr.errors import InputError
+from mqavr.errors import InputError, without_host_advice
 from mqavr.plans import Plan, plan_for
 from mqavr.schemes.base import Scheme
 from mqavr.sdk import write_arduino_library, write_sdk
@@ -45,7 +44,7 @@ def run(args: Namespace) -> int:
         raise InputError("--mcu is the older name of --chip; give one of them")
     plans = _plans(args, chosen.scheme)
     if refusal := plans[0].verify_refusal:
-        raise InputError(_for_a_library(refusal))
+        raise InputError(refusal)
     if args.format != "arduino":
         paths = write_sdk(plans[0], args.out, args.boot_section, args.format == "cmake", args.force)
     elif args.boot_section:
@@ -57,7 +56,9 @@ def run(args: Namespace) -> int:
         note(f"warning: {chosen.name} is for research: {chosen.security}")
     for plan in plans:
         if plan.sign_refusal and not args.verify_only:
-            note(f"this library only verifies: {_for_a_library(plan.sign_refusal)}")
+            alone = len(plans) == 1  # else the library covers the chips that advice would name
+            why = without_host_advice(plan.sign_refusal) if alone else plan.sign_shortfall()
+            note(f"on the {plan.chip.title}, this library only verifies: {why}")
         if needed := _export_options(plan):
             note(f"for the {plan.chip.title}, give `mqavr export --c` also: {needed}")
     if args.format == "arduino":
@@ -77,11 +78,6 @@ def _plans(args: Namespace, scheme: Scheme) -> list[Plan]:
     if args.format == "arduino" and not args.chip:
         return arduino_plans(scheme, options.build_options(args))
     return [options.chosen_plan(args, scheme)]
-
-
-def _for_a_library(refusal: str) -> str:
-    """Running on the host is no way out here."""
-    return re.sub(r"--target host; or |; (or|use) --target host$", "", refusal)
 
 
 def _export_options(plan: Plan) -> str:

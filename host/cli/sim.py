@@ -9,6 +9,7 @@ from mqavr.cli import options
 from mqavr.cli.output import note
 from mqavr.device import build_firmware
 from mqavr.errors import InputError
+from mqavr.plans import DEFAULT_OPTIONS
 from mqavr.simulator import Simulator
 
 _GDB_PORT = 1234
@@ -106,4 +107,6 @@ def _elf_files(args: Namespace) -> list[Path]:
     resumes = args.state is not None and args.state.exists()
     if (args.set and own) or not (args.set or own or resumes):
         raise InputError(_WHAT_TO_RUN)
+    if not args.set and options.build_options(args) != DEFAULT_OPTIONS:
+        note("warning: options that choose a build have no effect without a SET")
     return [build_firmware(options.chosen_plan(args, args.set))] if args.set else args.elf

@@ -130,7 +130,9 @@ KeyPair = tuple[SecretKey, PublicKey]
 def keygen(
     set_name: str, seed: BytesLike | None = None, progress: Progress = no_progress
 ) -> KeyPair:
-    """Make a key pair from a seed, or from the system's randomness."""
+    """Make a key pair from a seed, or from the system's randomness.
+
+    Use a seed for one set only: signatures under two sets can give the key away."""
     scheme = find_set(set_name).scheme
     seed = secrets.token_bytes(scheme.seed_bytes) if seed is None else as_bytes(seed, "a seed")
     if len(seed) not in seed_sizes(scheme):

@@ -155,9 +155,12 @@ class Plan(ABC):
     def _flash_shortfall(self, kind: str, needed: int) -> str | None:
         if needed <= self.room.key_flash:
             return None
+        less = self.room.key_flash < Room.of(self.chip).key_flash
         return (
             f"a {kind} key of {self.name} takes {needed:,} bytes of flash, and the "
             f"{self.chip.title} has {self.room.key_flash:,} for keys"
+            + " beside this set's larger code"
+            * less
         )
 
     def _ram_shortfall(self, operation: str, needed: int) -> str | None:

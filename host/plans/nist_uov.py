@@ -73,7 +73,8 @@ class NistUovPlan(ChecksSignatures):
             return super().sign_shortfall()
         return (
             f"a check key of {self.name} takes {self.public_layout_bytes:,} bytes of flash, which "
-            f"leaves the {self.chip.title} no room for the signing code"
+            f"leaves the {self.chip.title} no room for the signing code; beside that it has "
+            f"{self.room.key_flash - _SIGNER_CODE_BYTES:,} for keys"
         )
 
     def _plan_signing(self) -> None:

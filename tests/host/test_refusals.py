@@ -1,43 +1,77 @@
 """Whatever a refusal advises works."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
 from mqavr.chips import CHIPS
+from mqavr.errors import InputError
 from mqavr.plans import BuildOptions, plan_for
 from mqavr.sets import SETS
-from support.command_line import refusal
+from support.command_line import refusal, succeed
+
+REQUESTS = [
+    ("uov-ip", BuildOptions()),
+    ("uov-ip", BuildOptions(check_bits=112)),
+    ("uov-ip", BuildOptions(check_bits=128)),
+    ("uov-ip", BuildOptions(hardened=True)),
+    ("uov-ip", BuildOptions(hardened=True, check_bits=128)),
+    ("uov-ip", BuildOptions(cache=20_000)),
+    ("uov-v", BuildOptions()),
+    ("uov-v", BuildOptions(check_bits=64)),
+    ("uov-44-59", BuildOptions(compact=True)),
+    ("mayo-5", BuildOptions()),
+    ("mayo-5", BuildOptions(hardened=True)),
+]
 
 
-def advised_plans(plan, text):
+def advised_plans(name, chip, options, text):
+    """Each way that a refusal names, as a user would take it, and whether it is only to verify."""
     for way in text.partition("; use ")[2].split("; or "):
-        choices = re.split(", | or ", way.removeprefix("--chip ").removeprefix("on this chip "))
-        if way.startswith("--chip"):
-            yield from (plan.but(CHIPS[name]) for name in choices)
+        choices = re.split(", | or ", re.sub("^(only to verify )?--chip |^on this chip ", "", way))
+        if "--chip" in way:
+            yield from ((plan_for(name, CHIPS[each], options), "only" in way) for each in choices)
         elif way.startswith("on this chip"):
-            for name, *words in map(str.split, choices):
-                assert SETS[name].status == "recommended"
-                bits = 0 if "without" in words else plan.options.check_bits
-                options = BuildOptions(compact="--compact" in words, check_bits=bits)
-                yield plan_for(name, plan.chip, options)
-        elif way.startswith("--check-bits"):
-            yield plan.but(check_bits=int(way.split()[1]))
+            for other, *words in map(str.split, choices):
+                assert SETS[other].status == "recommended"
+                bits = 0 if "without" in words else options.check_bits
+                compact = options.compact or "--compact" in words
+                wanted = replace(options, compact=compact, check_bits=bits)
+                yield plan_for(other, chip, wanted), False
         elif way not in ("", "--target host"):
-            changes = {"--compact": {"compact": True}, "no --check-bits": {"check_bits": 0}}
-            yield plan.but(**changes[way])
+            flag, value = re.fullmatch(r"(?:no )?--([a-z-]+) ?(\d*)", way).groups()
+            value = 0 if way.startswith("no ") else int(value or 1)
+            yield plan_for(name, chip, replace(options, **{flag.replace("-", "_"): value})), False
 
 
-@pytest.mark.parametrize("chip", ["atxmega128a1", "atxmega32a4u", "atmega328p", "atmega2560"])
+@pytest.mark.parametrize("chip", CHIPS.values(), ids=CHIPS)
 def test_each_piece_of_advice_fits(chip):
     followed = 0
-    for name, bits in [("uov-ip", 0), ("uov-ip", 128), ("uov-v", 0), ("uov-v", 64), ("mayo-5", 0)]:
-        plan = plan_for(name, CHIPS[chip], BuildOptions(check_bits=bits))
-        for operation in ("sign", "verify"):
-            for advised in advised_plans(plan, getattr(plan, f"{operation}_refusal") or ""):
-                assert getattr(advised, f"{operation}_shortfall")() is None
+    for name, options in REQUESTS:
+        try:
+            plan = plan_for(name, chip, options)
+            refusals = {True: plan.sign_refusal, False: plan.verify_refusal}
+        except InputError as error:
+            refusals = {True: str(error)}
+        for signs, text in refusals.items():
+            for advised, only_to_verify in advised_plans(name, chip, options, text or ""):
+                assert advised.verify_shortfall() is None, text
+                assert advised.can_sign or only_to_verify or not signs, text
                 followed += 1
-    assert followed > 5
+    assert followed or chip.name == "atxmega384c3"
+
+
+@pytest.mark.parametrize("command", ["profile mayo-2 sign", "audit mayo-2", "bench uov-ip"])
+def test_a_command_that_cannot_run_on_the_host_does_not_advise_it(command):
+    line = refusal(*command.split(), "--chip", "atmega328p")
+    assert "use --chip" in line and "host" not in line
+
+
+def test_a_library_for_several_chips_names_the_one_that_only_verifies(tmp_path):
+    noted = succeed("sdk", "mayo-2", "--format", "arduino", "--out", tmp_path).err
+    [line] = [line for line in noted.splitlines() if "only verifies" in line]
+    assert line.startswith("on the ATmega328P") and "--chip" not in line
 
 
 def test_a_check_key_that_is_too_wide_names_the_widest_that_fits():
