@@ -38,7 +38,7 @@ cd "$root"
 rm -rf "$work"
 
 loader=$(find "$root/usr/lib" -type f -name 'ld-linux*' | head -n 1)
-find usr/bin usr/lib/avr/bin usr/lib/gcc usr/libexec -type f -perm -u+x | while read -r program; do
+find usr/bin usr/lib/avr/bin usr/lib/gcc -type f -perm -u+x | while read -r program; do
     if patchelf --print-interpreter "$program" >/dev/null 2>&1; then
         patchelf --set-interpreter "$loader" "$program"
         patchelf --force-rpath --set-rpath "$(dirname "$loader")" "$program"
