@@ -19,6 +19,8 @@ _PORTABLE_STACK_BYTES = 100
 """The C twins reach this much deeper."""
 _HASH_STACK_BYTES = 120
 """The serial application's reserve covers the hash's stack. The library's lacks this much."""
+_LEVEL_1_SEED_AND_DIGEST_BYTES = 24 + 32
+"""The reserve suits level I. At a higher one, it is widened by as much as these grow."""
 _MORE_CODE_BYTES = 16 * KB
 """What the serial application takes beyond other schemes', on a chip large enough to sign."""
 _SPARE_RAM, _SPARE_RAM_HARDENED = 200, 900
@@ -46,6 +48,7 @@ class MayoPlan(Plan):
         self._overhead_bytes = _UNIT_STREAM_BYTES if chip.aes else _SOFTWARE_STREAM_BYTES
         self._overhead_bytes += _PORTABLE_STACK_BYTES * options.portable
         self._overhead_bytes += _HASH_STACK_BYTES * (not runs_application(chip))
+        self._overhead_bytes += p.seed_bytes + p.digest_bytes - _LEVEL_1_SEED_AND_DIGEST_BYTES
         self._plan_signing()
         self._plan_verifying()
 

@@ -30,6 +30,7 @@ BUILDS = {
     "checked": BuildOptions(check_bits=64),
 }
 QUICK = [("uov-21-28-seed", "atmega2560", "plain"), ("mayo-2", "atmega328p", "plain")]
+QUICK += [("mayo-1", "atxmega128a1", "plain")]
 ONE_OF_EACH_KIND = ["uov-ip", "uov-is", "mayo-2", "uov-21-28", "uov-21-28-seed", "mqsign-ss-46-72"]
 ONE_OF_EACH_KIND += ["uov01-21-28", "rainbow-18-13-14", "entts-5-20-28-seed", "mqq-160"]
 CASES = [
@@ -39,6 +40,8 @@ CASES = [
         if not row.slow and "-r2" not in name
     ),
     *((name, "atmega2560", build) for name in ONE_OF_EACH_KIND for build in BUILDS),
+    # MAYO's verifiers keep buffers on the stack, which grow with the set.
+    *((name, "avr128da48", build) for name in ("mayo-1", "mayo-3", "mayo-5") for build in BUILDS),
     *((name, "atxmega128a1", "plain") for name in ("uov-ip", "mayo-1", "rainbow-36-21-22")),
     *((name, "avr128da48", "plain") for name in ("uov-ip", "mayo-2")),
     ("mayo-2", "atmega328p", "plain"),

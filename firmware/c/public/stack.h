@@ -40,6 +40,9 @@
  * fingerprint of a streamed key. */
 #if MAYO_COMPACT_VERIFIER
 #define MQAVR_VERIFY_STACK_BYTES (560 + 60 * MQAVR_PORTABLE + 30 * MQAVR_HARDENED)
+#elif MAYO_SORTING_VERIFIER
+#define MQAVR_VERIFY_STACK_BYTES \
+    (MQ_LARGER(450, (1 + MAYO_K) * sizeof(mayo_sum) + 230) + 30 * MQAVR_HARDENED)
 #elif defined MAYO_N
 #define MQAVR_VERIFY_STACK_BYTES (450 + 30 * MQAVR_HARDENED)
 #else
