@@ -2,6 +2,7 @@
 The tests' builds treat a warning as an error."""
 
 import pytest
+from intelhex import IntelHex
 
 from mqavr import kat
 from mqavr.chips import CHIPS
@@ -72,6 +73,16 @@ def test_the_largest_exported_key_compiles(chip, tmp_path):
         '#include "key.h"\nmqavr_public_key key;\nint main(void) { load_public_key(&key); }\n'
     )
     assert make(tmp_path, STRICT).stat().st_size > 100_000
+
+
+@pytest.mark.parametrize("chip", ONE_OF_EACH_CORE)
+def test_a_programs_constants_are_in_its_hex_file(chip, tmp_path):
+    succeed("sdk", "mayo-2", "--chip", chip, "--out", tmp_path)
+    (tmp_path / "main.c").write_text(
+        'const char text[] = "a constant";\nvolatile int at;\nint main(void) { return text[at]; }\n'
+    )
+    image = make(tmp_path, STRICT).with_suffix(".hex")
+    assert b"a constant" in IntelHex(str(image)).tobinstr()
 
 
 @pytest.mark.parametrize("name", ["uov-ip", "mayo-2"])
