@@ -42,8 +42,7 @@ reply_status signing_status(mqavr_status status)
     return status == MQAVR_SIGN_FAILED ? STATUS_SIGN_FAILED : STATUS_FAULT;
 }
 
-static const uint8_t *choose_salt(uint8_t own[SALT_BLOCKS * 16], const request *received,
-                                  uint32_t counter)
+static const uint8_t *choose_salt(uint8_t *own, const request *received, uint32_t counter)
 {
     if (received->command != COMMAND_SIGN_PROVISIONED)
         return received->payload;

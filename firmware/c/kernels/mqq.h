@@ -14,9 +14,9 @@ typedef struct {
     uint8_t terms[9][9];
 } mqq_quasigroup;
 
-/* Bit i of permuted[k] becomes bit permutations[k][i] of `vector`, counting from the most
- * significant bit of the first byte. `spread` is scratch, and is left holding the vector. */
-void mqavr_mqq_gather_bits(uint8_t permuted[2][MQQ_VECTOR_BYTES],
+/* Bit i of permuted[k] becomes bit permutations[k][i] of `vector`, for k = 0 and 1, counting from
+ * the top bit of the first byte. `spread` is scratch, and is left holding the vector. */
+void mqavr_mqq_gather_bits(uint8_t (*permuted)[MQQ_VECTOR_BYTES],
                            const uint8_t vector[MQQ_VECTOR_BYTES], uint32_t permutations,
                            uint8_t spread[MQQ_BITS]);
 

@@ -2,7 +2,7 @@
 
 #include "kernels/mqq.h"
 
-void mqavr_mqq_gather_bits(uint8_t permuted[2][MQQ_VECTOR_BYTES],
+void mqavr_mqq_gather_bits(uint8_t (*permuted)[MQQ_VECTOR_BYTES],
                            const uint8_t vector[MQQ_VECTOR_BYTES], uint32_t permutations,
                            uint8_t spread[MQQ_BITS])
 {
