@@ -107,7 +107,9 @@ def test_a_speed_up_counts_the_check_of_a_streamed_key():
 def test_a_row_that_cannot_exist_says_why():
     plan = plan_for("dualmodems-toy")
     line = report.lines(Figures(plan.name, 1, 1, 1, messages=16), plan)[0]
-    assert line.cycles is None and line.notes == [plan.sign_refusal]
+    (note,) = line.notes
+    assert line.cycles is None and plan.sign_shortfall() in note
+    assert "--target host" not in note
 
 
 def with_semicolons(text):

@@ -144,7 +144,8 @@ def test_a_set_that_the_device_cannot_sign_with_is_refused_with_the_reason(keys)
     secret, _ = sample_keys("dualmodems-toy")
     secret.save("dual.sk")
     assert plan_for(secret.scheme).sign_refusal in refusal("sign", "dual.sk", "message")
-    assert plan_for(secret.scheme).sign_refusal in refusal("profile", "dualmodems-toy", "sign")
+    profiled = refusal("profile", "dualmodems-toy", "sign")
+    assert plan_for(secret.scheme).sign_shortfall() in profiled and "--target host" not in profiled
 
 
 def test_sets_lists_every_set_with_its_status():
