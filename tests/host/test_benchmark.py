@@ -11,6 +11,7 @@ from mqavr.bench import against, report
 from mqavr.bench.figures import Figures
 from mqavr.bench.floors import floors
 from mqavr.bench.goals import limits
+from mqavr.errors import without_host_advice
 from mqavr.plans import plan_for
 from mqavr.sets import SETS
 from support.command_line import refusal, succeed
@@ -108,7 +109,7 @@ def test_a_row_that_cannot_exist_says_why():
     plan = plan_for("dualmodems-toy")
     line = report.lines(Figures(plan.name, 1, 1, 1, messages=16), plan)[0]
     (note,) = line.notes
-    assert line.cycles is None and plan.sign_shortfall() in note
+    assert line.cycles is None and note == without_host_advice(plan.sign_refusal)
     assert "--target host" not in note
 
 

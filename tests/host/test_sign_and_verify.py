@@ -8,6 +8,7 @@ import pytest
 
 import mqavr
 from mqavr.cli import COMMANDS
+from mqavr.errors import without_host_advice
 from mqavr.plans import plan_for
 from mqavr.samples import sample_keys
 from support.command_line import COMMAND, refusal, run, succeed
@@ -145,7 +146,8 @@ def test_a_set_that_the_device_cannot_sign_with_is_refused_with_the_reason(keys)
     secret.save("dual.sk")
     assert plan_for(secret.scheme).sign_refusal in refusal("sign", "dual.sk", "message")
     profiled = refusal("profile", "dualmodems-toy", "sign")
-    assert plan_for(secret.scheme).sign_shortfall() in profiled and "--target host" not in profiled
+    assert without_host_advice(plan_for(secret.scheme).sign_refusal) in profiled
+    assert "--target host" not in profiled
 
 
 def test_sets_lists_every_set_with_its_status():
