@@ -60,6 +60,7 @@ PROGRAMS = {"token": Campaign, "library": LibraryCampaign, "job": JobCampaign, "
 RESULTS, PAGE = ROOT / "docs" / "faults.json", ROOT / "docs" / "security.md"
 CAMPAIGN_CODE = (
     *(f"host/audit/{name}.py" for name in ("exchanges", "faults", "harm", "injector", "judge")),
+    "host/audit/counter_ring.py",
     "host/audit/intruders.py",
     "host/audit/three_calls.py",
     "sim/analysis/fault*.[ch]",

@@ -12,18 +12,19 @@ from pathlib import Path
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
+from mqavr.audit.counter_ring import FIRST_COUNTER, counter_values, set_counter
 from mqavr.audit.exchanges import Exchange, exchanges, steps_of
 from mqavr.audit.harm import HARMLESS, Outcome
 from mqavr.audit.injector import Ending, Fault, Injector, Kind, Site
 from mqavr.audit.intruders import IntruderBench, intrusions
-from mqavr.audit.judge import FIRST_COUNTER, Judge, counter_values, play, set_counter
+from mqavr.audit.judge import Judge, play
 from mqavr.audit.source_lines import describe
 from mqavr.audit.three_calls import ThreeCalls, build_signer
 from mqavr.device import build_firmware
 from mqavr.device.images import code_of
 from mqavr.plans import Plan
 from mqavr.simulator import Simulator
-from mqavr.simulator.symbols import DATA_SPACE
+from mqavr.simulator.symbols import DATA_SPACE, Symbol
 
 _COMPUTATIONS = ("mqavr_scheme_", "mqavr_message_", "mqavr_seed_matches_data")
 """How the names begin of the routines whose results are computed twice, or checked."""
@@ -95,20 +96,22 @@ class Campaign:
         with self.elf.open("rb") as file:
             table = ELFFile(file).get_section_by_name(".symtab")
             assert isinstance(table, SymbolTableSection)
-            symbols = [(s.name, s["st_value"], s["st_size"]) for s in table.iter_symbols()]
+            symbols = [
+                Symbol(s.name, s["st_value"], s["st_size"], "") for s in table.iter_symbols()
+            ]
         self.regions = sorted(
             {
-                address
-                for name, address, size in symbols
-                if name.startswith(_COMPUTATIONS) and size and address < DATA_SPACE
+                each.address
+                for each in symbols
+                if each.name.startswith(_COMPUTATIONS) and each.size and each.address < DATA_SPACE
             }
         )
         self._foreign_memory = [
-            range(address - DATA_SPACE, address - DATA_SPACE + size)
-            for name, address, size in symbols
-            if address >> 16 == DATA_SPACE >> 16
-            and size > _SCALAR_BYTES
-            and _source_name(name) not in _SENDING_BUFFERS
+            range(each.address - DATA_SPACE, each.address - DATA_SPACE + each.size)
+            for each in symbols
+            if each.address >> 16 == DATA_SPACE >> 16
+            and each.size > _SCALAR_BYTES
+            and each.source_name not in _SENDING_BUFFERS
         ]
 
     @staticmethod
@@ -249,7 +252,7 @@ class _Bench:
         assert self._sending, "the firmware's `send` has been renamed or inlined"
 
     def function_of(self, site: Site) -> str:
-        return _source_name(self.symbols.function_at(site.address).name)
+        return self.symbols.function_at(site.address).source_name
 
     def is_sending(self, site: Site, cycle: int) -> bool:
         started = site.step in self._sending and cycle >= self._sending[site.step][0]
@@ -275,8 +278,3 @@ class _Bench:
 
 
 _AnyBench = _Bench | ThreeCalls | IntruderBench
-
-
-def _source_name(symbol: str) -> str:
-    """Without the suffix that the compiler gives a local or specialised copy."""
-    return symbol.partition(".")[0]

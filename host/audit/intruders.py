@@ -3,12 +3,10 @@
 The intruder has heard the owner, and may also sit between the owner and the token."""
 
 import functools
-import struct
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
+from mqavr.audit.counter_ring import FIRST_COUNTER, newest_entry, set_counter
 from mqavr.audit.exchanges import (
     HELLO,
     POWER_CYCLE,
@@ -21,9 +19,9 @@ from mqavr.audit.exchanges import (
 )
 from mqavr.audit.harm import Outcome, SigningKey, windows_of
 from mqavr.audit.injector import Ending, Fault, Injector, Site
-from mqavr.audit.judge import FIRST_COUNTER, SIGNATURE_OFFSET, set_counter
+from mqavr.audit.judge import SIGNATURE_OFFSET
 from mqavr.device import open_device
-from mqavr.device.eeprom_image import COUNTER_ADDRESS, EEPROM_PAGE_BYTES
+from mqavr.device.eeprom_image import COUNTER_ADDRESS
 from mqavr.errors import DeviceError
 from mqavr.plans import Plan
 from mqavr.samples import sample_keys
@@ -117,27 +115,6 @@ def intrusions(plan: Plan) -> Iterator[Intrusion]:
         yield Intrusion(name, guarded, requests, Status.NEEDS_PIN, owner_signs=True)
 
 
-class _Entry(NamedTuple):
-    """As counter_entry in counter.h."""
-
-    value: int
-    verifier: bytes
-    policy: int
-    tries: int
-
-
-def _newest_entry(eeprom: bytes) -> _Entry | None:
-    """None for a blank counter, with which a key signs nothing."""
-    entries = []
-    for start in range(COUNTER_ADDRESS, len(eeprom), EEPROM_PAGE_BYTES):
-        value, checksum, tail = struct.unpack_from("<4sI24s", eeprom, start)
-        of_tail = zlib.crc32(tail) ^ zlib.crc32(b"\xff" * len(tail))
-        if value != b"\xff" * 4 and checksum == zlib.crc32(value, of_tail):
-            number = int.from_bytes(value, "little")
-            entries.append(_Entry(number, tail[:HASH_BYTES], tail[-2], tail[-1].bit_length()))
-    return max(entries, default=None)
-
-
 @functools.cache
 def _cycles_of_signature(plan: Plan) -> int:
     key = sample_keys(plan.name)[0]
@@ -168,7 +145,7 @@ class IntruderBench:
         self._injector = Injector(victim, steps[start:], regions, extra_cycles=extra)
         self.sites = [site for site in self._injector.sites() if not site.region]
         (last,) = Splitter().feed(self._injector.rehearsed[-1])
-        entry = _newest_entry(self._before)
+        entry = newest_entry(self._before)
         if not (last and last.code == intrusion.refusal and entry and entry.policy == Policy.PIN):
             raise DeviceError(f"without any fault, {intrusion.name!r} ended with {last}")
         self._entry = entry
@@ -176,7 +153,7 @@ class IntruderBench:
         self._secrets = set().union(*map(windows_of, verifiers))
 
     def function_of(self, site: Site) -> str:
-        return self.symbols.function_at(site.address).name.partition(".")[0]
+        return self.symbols.function_at(site.address).source_name
 
     def is_sending(self, site: Site, cycle: int) -> bool:
         return False
@@ -214,7 +191,7 @@ class IntruderBench:
         destroys = self._intrusion.requests[-1].command in (Command.ERASE, Command.PROVISION)
         if destroys and eeprom[:COUNTER_ADDRESS] != self._before[:COUNTER_ADDRESS]:
             return True
-        entry = _newest_entry(eeprom)
+        entry = newest_entry(eeprom)
         if entry is None or not self._key.shows_in(eeprom):
             return False
         if entry.policy == Policy.NONE or entry.verifier == verifier_of(_GUESS):

@@ -5,29 +5,24 @@ that was asked for and a counter value that was never used before. A second simu
 no fault strikes, says which those are."""
 
 import itertools
-import struct
-import zlib
 from collections.abc import Iterator, Sequence
 
+from mqavr.audit.counter_ring import FIRST_COUNTER, set_counter
 from mqavr.audit.exchanges import HELLO, Exchange, Request, steps_of
 from mqavr.audit.harm import WINDOW_BYTES, Outcome, SigningKey, is_part_of
 from mqavr.audit.injector import Ending, Run, Step
-from mqavr.device.eeprom_image import COUNTER_ADDRESS, EEPROM_PAGE_BYTES
+from mqavr.device.eeprom_image import COUNTER_ADDRESS
 from mqavr.errors import DeviceError
 from mqavr.plans import Plan
 from mqavr.serial_client.framing import Splitter
 from mqavr.serial_client.protocol import LIBRARY_OK, Command, Status
 from mqavr.simulator import Simulator
 
-FIRST_COUNTER = 0x1FF
-"""The last value used before an exchange. The next one carries into the second byte."""
-
 _HEAD_BYTES, _CRC_BYTES = 2, 4
 _OUTCOME, SIGNATURE_OFFSET = 12, 13
 """In the reply to a signature or a verification."""
 _FILL_VALUES = 4
 """A runaway stack fills the reply with so few different bytes, which are no signature."""
-_BLANK = 0xFFFFFFFF
 _SIGNING = (Command.SIGN, Command.SIGN_PROVISIONED)
 _DESCRIBING = (Command.HELLO, Command.INFO, Command.BYE)
 
@@ -43,29 +38,6 @@ def play(simulator: Simulator, steps: Sequence[Step]) -> bytes:
             raise DeviceError(f"without any fault, the device answered {reply}")
         payload = reply.payload
     return payload
-
-
-def set_counter(simulator: Simulator, value: int) -> None:
-    """Fill the counter's ring of pages as if it had counted up to `value`."""
-    pages = (len(simulator.read_eeprom()) - COUNTER_ADDRESS) // EEPROM_PAGE_BYTES
-    for each in range(max(1, value - pages + 1), value + 1):
-        number = struct.pack("<I", each)
-        address = COUNTER_ADDRESS + each % pages * EEPROM_PAGE_BYTES
-        simulator.write_eeprom(address, number + struct.pack("<I", zlib.crc32(number)))
-
-
-def counter_values(simulator: Simulator) -> set[int]:
-    """Those that the ring marks as spent. As in counter.c, a damaged entry right after the largest
-    value stands for the next one, and a blank entry does not."""
-    ring = simulator.read_eeprom()[COUNTER_ADDRESS:]
-    entries = [
-        value if checksum == zlib.crc32(struct.pack("<I", value)) else None
-        for value, checksum in struct.iter_unpack(f"<II{EEPROM_PAGE_BYTES - 8}x", ring)
-    ]
-    spent = {value for value in entries if value is not None and value != _BLANK}
-    while spent and entries[(max(spent) + 1) % len(entries)] is None:
-        spent.add(max(spent) + 1)
-    return spent
 
 
 def frames_of(line: bytes) -> Iterator[bytes]:

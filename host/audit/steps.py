@@ -7,6 +7,7 @@ from pathlib import Path
 from mqavr.audit.findings import Report
 from mqavr.audit.source_lines import describe
 from mqavr.build import build_program
+from mqavr.build.jobs import ram_lacking_for_job
 from mqavr.errors import DeviceError
 from mqavr.plans import Plan
 from mqavr.samples import sample, sample_keys
@@ -16,8 +17,6 @@ from mqavr.simulator.taint import Place, TaintTracker
 
 _BUSY, _NO_JOB = 0x20, 0x21
 _MAY_HOLD_SECRETS = ("job", "key", "mqavr_gf_exp", "mqavr_aes_stream", "mqavr_aes_soft")
-_NO_RAM_FOR_A_JOB = "is not within region `data'"
-"""The linker's words. Users of such a chip can have no job either."""
 _AES_UNIT = (Place.AES_STATE, Place.AES_KEY)
 _SAVED_REGISTERS = 18
 """On the stack of a job that waits, below its return address."""
@@ -36,10 +35,10 @@ def audit_steps(plan: Plan, report: Report) -> None:
         flags = [f"-DSIGNS={signs:d}", f"-DKEY_ADDRESS={address}UL"]
         try:
             elf = build_program(plan, [Path(__file__).with_suffix(".c")], flags)
-        except DeviceError as error:
-            if _NO_RAM_FOR_A_JOB not in str(error):
-                raise
-            continue
+        except DeviceError:
+            if ram_lacking_for_job(plan):
+                continue  # Users of this build can have no job either.
+            raise
         with Simulator(elf, chip=plan.chip, bare=True) as chip:
             chip.write_flash(address, flash)
             tracker = TaintTracker(chip, workspace=_place(chip, "job"))

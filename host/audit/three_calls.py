@@ -57,7 +57,7 @@ class ThreeCalls:
         self.sites = [site for site in sites if not self.function_of(site).startswith(_PROGRAM)]
 
     def function_of(self, site: Site) -> str:
-        return self.symbols.function_at(site.address).name.partition(".")[0]
+        return self.symbols.function_at(site.address).source_name
 
     def is_sending(self, site: Site, cycle: int) -> bool:
         return False

@@ -11,10 +11,10 @@ from mqavr.errors import DeviceError
 from mqavr.loader.connection import NoAnswer, NoLoader, connect
 from mqavr.loader.names import version_name
 from mqavr.loader.protocol import Outcome
+from mqavr.serial_client.link import NoGreeting
 from mqavr.targets import HOST, SIMULATOR
 
 _KNOCKING_SECONDS = 1.5
-_FLASH_ADVICE = "mqavr flash"
 _IF_A_LOADER = "if it has a loader, its application hears no knock: hold the button at a reset"
 _ENDS_TRIAL = "asking a loader of format 1 ends a trial: it gives up an unconfirmed application"
 _LAST_UPDATE: dict[int, str] = {each: each.name.lower() for each in Outcome if each}
@@ -32,7 +32,7 @@ def run(args: Namespace) -> int:
         fields = fields or _of_token(args)
     except DeviceError as error:
         if not (fields := _of_loader(args)):  # It may have been busy.
-            if str(error).endswith(_FLASH_ADVICE):
+            if isinstance(error, NoGreeting):
                 raise DeviceError(f"{error}; but {_IF_A_LOADER}") from None
             raise
     print_fields(fields, args.json)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mqavr.bench.meter import Call, read_meter
-from mqavr.build import describe_library
+from mqavr.build.jobs import job_ram, ram_lacking_for_job
 from mqavr.build.make import recipe
 from mqavr.errors import InputError
 from mqavr.plans import Plan
@@ -13,9 +13,6 @@ from mqavr.plans.facts import findings
 from mqavr.sdk.package import link_with_sdk
 from mqavr.sets import find_set
 from mqavr.toolchain import cached
-
-_ADDRESS_BYTES = 4
-_PROGRAM_BYTES = 64
 
 
 def lines(plan: Plan, boot_section: bool) -> Iterator[str]:
@@ -29,7 +26,7 @@ def lines(plan: Plan, boot_section: bool) -> Iterator[str]:
         elif not find_set(plan.name).slow:
             text += _flash_and_time(plan, call)
         yield text
-    if not boot_section and (ram := _job_ram(plan)):
+    if not boot_section and (ram := job_ram(plan)):
         yield f"in steps: {ram:,} bytes of RAM with signature and key{_job_advice(plan)}"
     if (
         plan.can_sign
@@ -42,25 +39,10 @@ def lines(plan: Plan, boot_section: bool) -> Iterator[str]:
         )
 
 
-def _job_ram(plan: Plan) -> int:
-    """As the linker counts: it keeps a blocking call's stack free, although a job has its own."""
-    library = describe_library(plan)
-
-    def size(name: str) -> int:
-        return library.number(f"MQAVR_{name}_BYTES") or 0
-
-    if plan.layout.signature_streamed or not size("JOB"):
-        return 0
-    verifier = int(findings(plan)["fact_library_verify_ram"])
-    always = verifier - size("VERIFY_WORKSPACE") - size("VERIFY_STACK")
-    stack = max(size("VERIFY_STACK"), size("SIGN_STACK"))
-    return always + size("JOB") + size("SIGNATURE") + size("SEED") + _ADDRESS_BYTES + stack
-
-
 def _job_advice(plan: Plan) -> str:
     """Nothing, if a job leaves the program some RAM."""
     smaller = plan
-    while (excess := _job_ram(smaller) + _PROGRAM_BYTES - plan.chip.sram) > 0:
+    while excess := ram_lacking_for_job(smaller):
         smaller = plan.but(ram=int(findings(smaller)["fact_library_ram"]) - excess)
         if smaller.options.ram <= 0 or not smaller.can_verify:
             return "; a job takes a chip with more RAM"

@@ -39,6 +39,10 @@ class DeviceReset(DeviceError):
     """The device started again and forgot the session."""
 
 
+class NoGreeting(DeviceError):
+    """No token answers on the port."""
+
+
 @dataclass(frozen=True)
 class Timing:
     """How long the link waits, in seconds."""
@@ -126,7 +130,7 @@ class Link:
             if time.monotonic() >= deadline:
                 break
         rates = " or ".join(map(str, self._bauds))
-        raise DeviceError(
+        raise NoGreeting(
             f"{'nothing intelligible' if heard else 'no answer'} from {self.port.name} at {rates} "
             f"baud; {SHARED_PORT}, check the port and the rate, and write the firmware with: "
             "mqavr flash"

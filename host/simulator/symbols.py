@@ -20,6 +20,11 @@ class Symbol:
     kind: str
     """f: a function; g and l: another global or local label in the code; d: anything else."""
 
+    @property
+    def source_name(self) -> str:
+        """Without the suffix that the compiler gives a local or specialised copy."""
+        return self.name.partition(".")[0]
+
 
 class Symbols:
     """Finds addresses by name, and functions by address."""

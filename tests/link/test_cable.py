@@ -22,6 +22,7 @@ from mqavr.serial_client.framing import Frame, Splitter, encode
 from mqavr.serial_client.link import Timing
 from mqavr.serial_client.protocol import Command
 from support.cable import Cable
+from support.command_line import refusal
 from support.link_rig import MESSAGE, SALT, STORED, holds_part_of
 
 LONG_MESSAGE = random.Random(0).randbytes(4000)
@@ -146,6 +147,14 @@ def test_a_silent_port_fails_and_a_bootloader_there_would_get_no_command(cable):
     sent = b"".join(heard)
     assert {frame.code for frame in Splitter().feed(sent)} == {Command.HELLO}
     assert not any(bytes([byte]).isalpha() for byte in sent)
+
+
+def test_info_on_a_silent_port_names_the_token_and_the_loader(cable, monkeypatch):
+    cable.to_device = lambda data: b""
+    monkeypatch.setattr("mqavr.cli.info._KNOCKING_SECONDS", 0.05)
+    monkeypatch.setattr("mqavr.device.connect._PORT_TIMING", Timing(resend=0.01, silence=0.05))
+    told = refusal("info", "--target", cable.path, status=3)
+    assert "mqavr flash" in told and "hold the button at a reset" in told
 
 
 def test_time_outs_grow_with_the_work(cable):

@@ -1,8 +1,9 @@
-/* Runs a sketch on unmodified simavr: arduino_board MCU FILE.elf LED_BIT
+/* Runs a sketch on unmodified simavr: arduino_board MCU FILE.elf LED_BIT [JOB_START JOB_END]
  *
  * Each line of standard input goes to the serial port once the sketch has been silent for a while;
  * the line "reset" resets the chip instead. What the sketch prints is printed, and "[on]" or
- * "[off]" when its LED on port B changes. At the end come the bytes of RAM that were never used. */
+ * "[off]" when its LED on port B changes. At the end come the bytes of RAM that were never used;
+ * a job's own stack, which lies among the static data, does not count. */
 #include <simavr/avr_ioport.h>
 #include <simavr/avr_uart.h>
 #include <simavr/sim_avr.h>
@@ -18,7 +19,7 @@
 
 static avr_t *avr;
 static avr_cycle_count_t last_output;
-static unsigned lowest_stack = 0xFFFF;
+static unsigned lowest_stack = 0xFFFF, job_start, job_end;
 
 static void print_byte(avr_irq_t *irq, uint32_t byte, void *unused)
 {
@@ -48,7 +49,8 @@ static void step(void)
     /* With interrupts off, the pointer may be half written. */
     unsigned stack = avr->data[R_SPH] << 8 | avr->data[R_SPL];
     static unsigned before, earlier;
-    if (stack == before && before == earlier && avr->sreg[S_I] && stack < lowest_stack)
+    int in_job = job_start <= stack && stack < job_end;
+    if (stack == before && before == earlier && avr->sreg[S_I] && !in_job && stack < lowest_stack)
         lowest_stack = stack;
     earlier = before, before = stack;
 }
@@ -69,9 +71,11 @@ int main(int argc, char **argv)
     uint32_t no_flags = 0;
 
     avr_global_logger_set(log_nothing);
-    avr = argc == 4 ? avr_make_mcu_by_name(argv[1]) : NULL;
+    avr = argc >= 4 ? avr_make_mcu_by_name(argv[1]) : NULL;
     if (avr == NULL || elf_read_firmware(argv[2], &firmware) != 0)
         return 2;
+    if (argc == 6)
+        job_start = atoi(argv[4]), job_end = atoi(argv[5]);
     avr_init(avr);
     avr_load_firmware(avr, &firmware);
     avr->frequency = HZ;

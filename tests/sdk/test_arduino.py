@@ -40,6 +40,11 @@ def try_build(library, sketch, board):
     return result, output / f"{sketch}.ino.elf"
 
 
+def place_of_job(elf):
+    found = re.search(r"^0080(\w{4}) (\w+) [bB] job$", tool("avr-nm", "-S", elf).stdout, re.M)
+    return [str(int(found[1], 16)), str(int(found[1], 16) + int(found[2], 16))] if found else []
+
+
 def converse(library, sketch, board, lines):
     """The lines that the sketch prints, after a check that its stack spared its static data."""
     result, elf = try_build(library, sketch, board)
@@ -53,7 +58,8 @@ def converse(library, sketch, board, lines):
 
     runner = cached("arduino-board", [source.read_bytes()], build) / "run"
     _, mcu, led = BOARDS[board]
-    run = tool(runner, mcu, elf, led, input="".join(f"{line}\n" for line in lines), timeout=250)
+    typed = "".join(f"{line}\n" for line in lines)
+    run = tool(runner, mcu, elf, led, *place_of_job(elf), input=typed, timeout=250)
     assert run.returncode == 0, run.stderr
     *answers, unused_ram = run.stdout.splitlines()
     assert int(unused_ram) >= 32, "an interrupt needs room too"

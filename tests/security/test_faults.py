@@ -7,17 +7,12 @@ import zlib
 
 import pytest
 
+from mqavr.audit.counter_ring import FIRST_COUNTER, counter_values, set_counter
 from mqavr.audit.exchanges import exchanges, steps_of
 from mqavr.audit.faults import Campaign, Depth, Effort, Tally
 from mqavr.audit.harm import HARMLESS, Outcome
 from mqavr.audit.injector import Ending, Injector, Kind, Run
-from mqavr.audit.judge import (
-    FIRST_COUNTER,
-    Judge,
-    counter_values,
-    play,
-    set_counter,
-)
+from mqavr.audit.judge import Judge, play
 from mqavr.build import BuildOptions
 from mqavr.device import build_firmware
 from mqavr.device.eeprom_image import COUNTER_ADDRESS, EEPROM_PAGE_BYTES

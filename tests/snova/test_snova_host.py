@@ -86,6 +86,21 @@ def test_a_short_seed_gives_each_set_its_own_key():
     assert len({mqavr.keygen(name, bytes(32))[0].data[16:48] for name in list(DIGESTS)[:6]}) == 6
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("keygen", "snova-i-s", "--out", "new", "--target", "no-port"),
+        ("provision", "k.sk", "--target", "no-port"),
+        ("sim", "snova-i-s", "--cache", "999999"),
+    ],
+)
+def test_a_token_is_not_made_without_the_warning(command, tmp_path, monkeypatch):
+    """Each of these then fails, which saves the build."""
+    monkeypatch.chdir(tmp_path)
+    succeed("keygen", "snova-i-s", "--out", "k")
+    assert "is experimental" in run(*command).err
+
+
 def test_key_files_hold_the_round(tmp_path):
     told = succeed("keygen", "snova-i-k", "--out", tmp_path / "k").err
     assert "is experimental" in told

@@ -85,7 +85,7 @@ static reply_status begin(const request *received)
         memset(&reply, 0, sizeof reply);
     if (command != COMMAND_SLOT_WRITE && command != COMMAND_SLOT_CLOSE)
         slot_abandon();
-    pin_follow(received);
+    pin_follow();
     if (MQAVR_HASHES_TWICE && !witness_request())
         return STATUS_FAULT;
     if (!selftest_permits(command))

@@ -13,9 +13,8 @@
 void pin_follow_as(uint8_t follower);
 
 /* For every request, before anything can refuse it. */
-static inline void pin_follow(const request *received)
+static inline void pin_follow(void)
 {
-    (void)received; /* each follower takes it from the link */
     pin_follow_as(0);
     if (PIN_FOLLOWERS > 1)
         pin_follow_as(1);
