@@ -31,7 +31,8 @@ def linker_script(chip: Chip, library: Description, boot_section: bool) -> str:
     text = filled("boot_section.ld" if boot_section else "application.ld", fields)
     text += filled("stack.ld", fields)
     for kind, needed in _bounds(library).items():
-        unused = f"!DEFINED(mqavr_{kind}_stack) || ABSOLUTE(mqavr_{kind}_stack) == 0"
+        # The linker evaluates both sides of ||, and only ?: spares it an undefined mark.
+        unused = f"(DEFINED(mqavr_{kind}_stack) ? ABSOLUTE(mqavr_{kind}_stack) : 0) == 0"
         if kind.startswith("crypto"):
             unused += f" || !DEFINED(mqavr_calls_{kind})"
         text += (

@@ -177,6 +177,13 @@ def test_a_nist_call_asks_for_its_stack_and_randombytes(recipe, tmp_path):
     assert "CRYPTO_VERIFY" not in errors
 
 
+@pytest.mark.parametrize("body", ["", "static char secret[4]; mqavr_wipe(secret, sizeof secret);"])
+def test_a_program_that_needs_none_of_the_stack_links(body, tmp_path):
+    succeed("sdk", "mayo-2", "--out", tmp_path)
+    (tmp_path / "main.c").write_text(f'#include "mqavr.h"\nint main(void) {{ {body} }}\n')
+    assert not {"mqavr_sign_final", "mqavr_verify_final"} & set(symbols(make(tmp_path, STRICT)))
+
+
 OTHER_SCHEMES = ("mayo-2", "uov-is", "uov01-21-28", "mqsign-ss-46-72", "mqq-160", "dualmodems-toy")
 
 
