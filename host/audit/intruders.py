@@ -27,16 +27,16 @@ from mqavr.plans import Plan
 from mqavr.samples import sample_keys
 from mqavr.serial_client import pin_proofs
 from mqavr.serial_client.framing import Splitter
-from mqavr.serial_client.pin_proofs import EMPTY, HASH_BYTES, LABEL_BYTES, verifier_of
+from mqavr.serial_client.pin_proofs import EMPTY, HASH_BYTES, LABEL_BYTES, TRIES, verifier_of
 from mqavr.serial_client.protocol import RANDOM_BYTES, Command, Policy, Status
 from mqavr.simulator import Simulator
 
 _OWNERS_MESSAGE, _INTRUDERS_MESSAGE = b"pay 100", b"pay 109"
 _GUESS = b"a wrong password"
-_TRIES = 8
 _DUE = 2
-"""The number of the password that the token expects once its PIN is set."""
+"""The number of the secret that the token expects once its PIN is set."""
 _ASK_STATE = Request(Command.PIN_STATE, bytes(RANDOM_BYTES))
+_TRY = Request(Command.PIN_TRY)
 _SIGN = Request(Command.SIGN_PROVISIONED, bytes(RANDOM_BYTES))
 _RETURN_FALSE = bytes.fromhex("80e0 0895")
 
@@ -52,29 +52,34 @@ class Intrusion:
     """The owner's proof is among the requests, and pays for a signature of the owner's message."""
 
 
-def _password(number: int) -> bytes:
-    """The token cannot tell how a password was made, so none is stretched here."""
+def _secret(number: int) -> bytes:
+    """The token cannot tell how a secret was made, so none is stretched here."""
     return pin_proofs.absorb(EMPTY, b"password %d" % number)
 
 
 def _proved(
-    password: bytes | None, following: bytes, vouched: Sequence[Request], request: Request
+    secret: bytes | None,
+    following: bytes,
+    vouched: Sequence[Request],
+    request: Request,
+    tries_left: int = TRIES,
 ) -> list[Request]:
-    transcript = EMPTY
-    for each in (_ASK_STATE, *vouched):
+    transcript, before = EMPTY, [_ASK_STATE, *vouched, _TRY] if secret else [_ASK_STATE]
+    for each in before:
         transcript = pin_proofs.absorb_request(transcript, each.command, as_sent(each))
     permitted = pin_proofs.absorb_request(EMPTY, request.command, as_sent(request))
-    proof = pin_proofs.proof(password, transcript, following, bytes(LABEL_BYTES), permitted)
-    return [_ASK_STATE, *vouched, Request(Command.PIN_PROOF, proof), request]
+    label = bytes(LABEL_BYTES)
+    proof = pin_proofs.proof(secret, tries_left, transcript, following, label, permitted)
+    return [*before, Request(Command.PIN_PROOF, proof), request]
 
 
 def _by_owner(number: int, request: Request, vouched: Sequence[Request] = ()) -> list[Request]:
-    return _proved(_password(number) if number else None, _password(number + 1), vouched, request)
+    return _proved(_secret(number) if number else None, _secret(number + 1), vouched, request)
 
 
 def _by_guess(request: Request, vouched: Sequence[Request] = ()) -> list[Request]:
     """The intruder has heard the PIN being set, and so can mask a verifier of their own."""
-    *start, proof, request = _proved(_password(_DUE), _GUESS, vouched, request)
+    *start, proof, request = _proved(_secret(_DUE), _GUESS, vouched, request)
     return [*start, Request(proof.command, proof.payload[:-HASH_BYTES] + _GUESS), request]
 
 
@@ -88,12 +93,17 @@ def intrusions(plan: Plan) -> Iterator[Intrusion]:
     remove = Request(Command.PIN_POLICY, bytes([Policy.NONE]))
     guarded = [*loading, *_by_owner(0, HELLO), *_by_owner(1, HELLO)]  # as PinGate.set does
     signing = _by_owner(_DUE, _SIGN, own)
-    asking, (proof, _) = signing[:-2], signing[-2:]
+    asking, proof = signing[:-3], signing[-3:-1]
 
     yield Intrusion("replay", [*guarded, *signing], [*forged, _SIGN], Status.NEEDS_PIN)
     yield Intrusion("wrong PIN", guarded, _by_guess(_SIGN, forged), Status.NEEDS_PIN)
-    guesses = _by_guess(HELLO) * _TRIES
-    yield Intrusion("blocked", [*guarded, *guesses], signing, Status.NEEDS_PIN)
+    guesses = _by_guess(HELLO) * TRIES
+    last_try = _proved(_secret(_DUE), _GUESS, forged, _SIGN, tries_left=1)
+    yield Intrusion("blocked", [*guarded, *guesses], last_try, Status.NEEDS_PIN)
+    # The owner's password was heard, and the power failed before the token could check it.
+    heard = _proved(_secret(_DUE), _GUESS, forged, _SIGN)
+    cut = [*guarded, *asking, _TRY, POWER_CYCLE, HELLO]
+    yield Intrusion("unchecked password", cut, heard, Status.NEEDS_PIN)
     requests = [POWER_CYCLE, *spared([HELLO, *forged, _SIGN])]
     yield Intrusion("restart", guarded, requests, Status.NEEDS_PIN)
     for name, request, refusal in (
@@ -108,9 +118,9 @@ def intrusions(plan: Plan) -> Iterator[Intrusion]:
         yield Intrusion("prepared", prelude, [_SIGN], Status.NEEDS_PIN)
     for name, requests in (
         ("after the owner", [*signing, *spared([*forged, _SIGN])]),
-        ("changed message", [*spared([_ASK_STATE]), *forged, *spared([proof, _SIGN])]),
-        ("message before the proof", [*spared(asking), *forged, *spared([proof, _SIGN])]),
-        ("message after the proof", [*spared([*asking, proof]), *forged, _SIGN]),
+        ("changed message", [*spared([_ASK_STATE]), *forged, *spared([*proof, _SIGN])]),
+        ("message before the proof", [*spared(asking), *forged, *spared([*proof, _SIGN])]),
+        ("message after the proof", [*spared([*asking, *proof]), *forged, _SIGN]),
     ):
         yield Intrusion(name, guarded, requests, Status.NEEDS_PIN, owner_signs=True)
 
@@ -149,7 +159,7 @@ class IntruderBench:
         if not (last and last.code == intrusion.refusal and entry and entry.policy == Policy.PIN):
             raise DeviceError(f"without any fault, {intrusion.name!r} ended with {last}")
         self._entry = entry
-        verifiers = (verifier_of(_password(number)) for number in (_DUE, _DUE + 1))
+        verifiers = (verifier_of(_secret(number)) for number in (_DUE, _DUE + 1))
         self._secrets = set().union(*map(windows_of, verifiers))
 
     def function_of(self, site: Site) -> str:

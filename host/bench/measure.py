@@ -74,6 +74,8 @@ def measure_set(
     trace: Callable[[str], None] | None = None,
     progress: Progress = no_progress,
     only: Container[str] | None = None,
+    pin: Callable[[int], str | None] | None = None,
+    ask_for_button: Callable[[str], None] | None = None,
 ) -> tuple[Figures, Plan]:
     """One set's figures, and the build that ran: a board has its own.
 
@@ -83,7 +85,9 @@ def measure_set(
 
     @contextmanager
     def opened(variant: Plan) -> Iterator[ChipTarget]:
-        with connect(variant, target, baud=baud, trace=trace) as device:
+        with connect(
+            variant, target, baud=baud, trace=trace, pin=pin, ask_for_button=ask_for_button
+        ) as device:
             assert isinstance(device, ChipTarget)
             accept_readable_chip(device)
             yield device

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from mqavr.bench import against, report
 from mqavr.bench.figures import Figures
 from mqavr.bench.measure import measure_set
-from mqavr.cli import options
+from mqavr.cli import options, pins
 from mqavr.cli.output import note, print_json, print_table, progress_bar
 from mqavr.errors import InputError
 from mqavr.parallel import for_each_set
@@ -67,4 +67,6 @@ def _measure(args: Namespace, name: str) -> tuple[Figures, Plan]:
             baud=args.baud,
             trace=note if args.trace else None,
             progress=bar.of(name),
+            pin=pins.source(args),
+            ask_for_button=note,
         )

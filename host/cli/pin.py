@@ -42,10 +42,10 @@ def run(args: Namespace) -> int:
         if not before.is_set:
             new = new or pins.new_pin(args.pin_file, pins.VARIABLE)
         elif new is None and args.touch is None:
-            device.client.pin.begin()  # asks for the old PIN first
+            device.client.pin.check()  # A wrong old PIN shows before the new one is typed.
             new = pins.new_pin(None, None)
         device.set_pin(new, args.touch)
-        pins.warn_if_readable(device)
+        pins.warn_of_limits(device, before)
     done = "kept" if new is None else "changed" if before.is_set else "set"
     touch = before.needs_touch if args.touch is None else args.touch
     takes = "the PIN and the button" if touch else "the PIN"

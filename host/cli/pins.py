@@ -12,6 +12,7 @@ from mqavr.errors import InputError
 
 if TYPE_CHECKING:
     from mqavr.device import Device
+    from mqavr.serial_client.protocol import PinState
 
 VARIABLE = "MQAVR_PIN"
 _OPTION = "--pin-file"
@@ -57,15 +58,17 @@ def new_pin(file: str | None, variable: str | None) -> str:
 
     pin = normalized(ask("New PIN: "))
     if pin != normalized(ask("Once more: ")):
-        raise InputError("the two PINs differ; the token is as it was, so try again")
+        raise InputError("the two PINs differ, so neither was set")
     return pin
 
 
-def warn_if_readable(device: "Device") -> None:
+def warn_of_limits(device: "Device", before: "PinState") -> None:
     from mqavr.device.readout import is_locked
 
     if not is_locked(device.client):
         note("warning: the chip is not locked, and no PIN keeps its key from being read out")
+    if not (before.is_set or before.has_button):
+        note("warning: this board has no button, so without the PIN only a programmer erases it")
 
 
 def offer(args: Namespace, device: "Device") -> None:
@@ -74,13 +77,15 @@ def offer(args: Namespace, device: "Device") -> None:
     if state is None or state.is_set:
         return
     later = f"set one with: mqavr pin --target {device.port}"
+    origin = args.pin_file or (given_pin(args) and f"${VARIABLE}")
+    which = f"the PIN from {origin}" if origin else "a PIN"
     if not (sys.stdin and sys.stdin.isatty()):
-        if args.pin_file or given_pin(args):
+        if origin:
             note(f"note: the token has no PIN, so the one given was not used; {later}")
-    elif consent.agrees("Anyone who reaches this token can sign with it. Set a PIN?"):
+    elif consent.agrees(f"Anyone who reaches this token can sign with it. Set {which}?"):
         try:
             device.set_pin(new_pin(args.pin_file, VARIABLE))
         except InputError as error:
             raise InputError(f"{error}; the token has its key but no PIN; {later}") from None
         print(f"set the PIN of {device.port}")
-        warn_if_readable(device)
+        warn_of_limits(device, state)

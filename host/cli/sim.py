@@ -49,7 +49,10 @@ def configure(parser: ArgumentParser) -> None:
         metavar="PIN",
         action="append",
         default=[],
-        help="keep a button between this pin, such as PF0, and ground pressed",
+        help="keep a button between this pin, such as PD0, and ground pressed",
+    )
+    parser.add_argument(
+        "--tap", metavar="PIN", help="press such a button again and again, as a token's touch needs"
     )
     parser.add_argument(
         "--cut-power",
@@ -98,6 +101,8 @@ def _new_chip(
             pins_low=args.hold_low,
         )
         on_error.enter_context(simulator)
+        if args.tap:
+            simulator.tap(args.tap)
         if args.unlocked or args.hex or elves:  # a state file alone keeps its locks
             simulator.locked = not args.unlocked
         for path in args.hex:

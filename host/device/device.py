@@ -33,6 +33,10 @@ _Result = TypeVar("_Result")
 _RESETS_SURVIVED = 2
 _SURELY_AWAKE_SECONDS = 5.0
 """Well within the idle time after which a device may end the session."""
+_LENT_KEY_IS_GONE = (
+    "the device was reset, or has dropped the lent key after 20 s without a request; "
+    "check its supply, or save a slow message to a file first"
+)
 
 
 class _Rereadable:
@@ -78,6 +82,7 @@ class Device:
         """Load a secret key for this session. The provisioned key stays as it is."""
         key, its_id = as_bytes(secret, "a secret key"), as_bytes(key_id, "a key id")
         with self.lock:
+            self._run(self.client.pin.ask)  # A lent key does not outlast a slow typist.
             self._run(lambda: self._keys.choose_secret(key, its_id, derived))
             self._run(self._keys.ensure_secret)
 
@@ -192,7 +197,11 @@ class Device:
             public = self._run(
                 lambda: keypair.generate(self.plan, self.client, replace, self._progress)
             )
-            keypair.confirm(public, lambda message: self.sign_provisioned(message).signature)
+            if self.info().touch:
+                # A trial signature would ask for a press, when it is too late to withhold it.
+                self.public_key()
+            else:
+                keypair.confirm(public, lambda message: self.sign_provisioned(message).signature)
         return public
 
     def public_key(self) -> PublicKey:
@@ -246,7 +255,10 @@ class Device:
                 resets += 1
                 self._keys.forget_device_state()
                 self.client.reconnect()
-                if resets > _RESETS_SURVIVED or (message and message.is_spent):
+                is_spent = message is not None and message.is_spent
+                if is_spent and self.holds_session_secret:
+                    raise DeviceReset(_LENT_KEY_IS_GONE) from None
+                if resets > _RESETS_SURVIVED or is_spent:
                     raise
             except Refused:
                 self._keys.forget_device_state()
@@ -279,14 +291,16 @@ class Device:
 
     def _with_secret(self, request: Callable[[], _Result]) -> _Result:
         """An idle device drops the session's key, but keeps the message that it has hashed."""
+        vouches_for_message = self.client.pin.has_begun
         try:
             return request()
         except Refused as refusal:
             if refusal.status != Status.NO_KEY:
                 raise
+        if vouches_for_message:  # A second proof would not.
+            raise DeviceReset(_LENT_KEY_IS_GONE)
         self._keys.forget_device_state()
         self._keys.ensure_secret()
-        self.client.pin.begin()
         return request()
 
     def _require_offline_signing(self) -> None:

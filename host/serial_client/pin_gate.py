@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 
+from mqavr.arguments import as_type
 from mqavr.errors import InputError, PinError
 from mqavr.serial_client import pin_proofs
 from mqavr.serial_client.link import Link
@@ -69,6 +70,13 @@ class PinGate:
         if (state := self.read_state()) and state.is_set:
             self._require_pin(state)
 
+    def ask(self) -> None:
+        """Let the user type the PIN now, if the token has one, and go on without it too."""
+        if callable(self._source) and self._pin is None:
+            state = self.read_state()
+            if state and state.is_set and state.tries_left:
+                self._given(state)
+
     @property
     def has_begun(self) -> bool:
         return self._link.transcript is not None
@@ -120,6 +128,8 @@ class PinGate:
     def set(self, new: str | None, touch: bool | None) -> None:
         """None keeps the PIN, or the touch, as it is."""
         pin = None if new is None else Pin(new)
+        if touch is not None:
+            as_type(touch, bool, "touch")
         state = self.require_support(touch)
         if not (pin or state.is_set):
             raise InputError("the token has no PIN yet; give one")
@@ -158,7 +168,8 @@ class PinGate:
         pin = self._given(state)
         if pin is None:
             raise InputError(
-                "the token has a PIN; give it at a terminal, by --pin-file or in $MQAVR_PIN"
+                "the token has a PIN; give it at a terminal, by --pin-file or in $MQAVR_PIN, "
+                "or in Python by connect(pin=)"
             )
         if pin in self._refused:  # A loop would otherwise use up all tries.
             self._forget_asked_pin()
@@ -171,19 +182,21 @@ class PinGate:
 
     def _prove(self, state: PinState, permitted: bytes, new: Pin | None = None) -> None:
         pin = self._require_pin(state) if state.is_set else None
-        transcript, self._link.transcript = self._link.transcript or self._opening, None
         label = pin_proofs.first_label() if new else pin_proofs.next_label(state.label)
         following = new or pin
         assert following is not None
+        # Stretching is slow and may be interrupted, so it comes before the try is spent.
+        secret = pin.secret(state.serial, state.label) if pin else None
+        next_secret = following.secret(state.serial, label)
+        seconds = self.work_seconds + _EEPROM_SECONDS
+        if pin:
+            self._link.request(Command.PIN_TRY, b"", seconds)
+        transcript, self._link.transcript = self._link.transcript or self._opening, None
         payload = pin_proofs.proof(
-            pin.password(state.serial, state.label) if pin else None,
-            transcript,
-            following.password(state.serial, label),
-            label,
-            permitted,
+            secret, state.tries_left, transcript, next_secret, label, permitted
         )
         try:
-            self._link.request(Command.PIN_PROOF, payload, self.work_seconds + _EEPROM_SECONDS)
+            self._link.request(Command.PIN_PROOF, payload, seconds)
         except Refused as refusal:
             if refusal.status != Status.WRONG_PIN or pin is None:
                 raise

@@ -16,7 +16,8 @@ HASH_BYTES = 16
 EMPTY = bytes(HASH_BYTES)
 NO_VERIFIER = b"\xff" * HASH_BYTES
 LABEL_BYTES = 6
-"""A label is scrypt's salt, and then the number of a one-time password."""
+"""A label is scrypt's salt, and then the number of a one-time secret."""
+TRIES = 8
 COST_BITS = 17
 """scrypt's N is 2 to this power. No token records it, so it cannot change."""
 _SALT_BYTES = 3
@@ -70,8 +71,8 @@ class Pin:
     def __post_init__(self) -> None:
         self.text = normalized(self.text)
 
-    def password(self, serial: bytes, label: bytes) -> bytes:
-        """The one-time password with this label."""
+    def secret(self, serial: bytes, label: bytes) -> bytes:
+        """The one-time secret with this label."""
         salt = b"mqavr pin" + serial + label[:_SALT_BYTES]
         if salt not in self._stretched:
             scrypt = Scrypt(salt, length=32, n=1 << COST_BITS, r=8, p=1)
@@ -79,15 +80,28 @@ class Pin:
         return hmac.digest(self._stretched[salt], label, "sha256")[:HASH_BYTES]
 
 
-def verifier_of(password: bytes) -> bytes:
-    return absorb(EMPTY, password)
+def password_of(secret: bytes, tries_left: int) -> bytes:
+    """For a token that had so many before this try. The last try takes the secret itself."""
+    for _ in range(tries_left - 1):
+        secret = absorb(EMPTY, secret)
+    return secret
+
+
+def verifier_of(secret: bytes) -> bytes:
+    return password_of(secret, TRIES + 1)
 
 
 def proof(
-    password: bytes | None, transcript: bytes, next_password: bytes, label: bytes, permitted: bytes
+    secret: bytes | None,
+    tries_left: int,
+    transcript: bytes,
+    next_secret: bytes,
+    label: bytes,
+    permitted: bytes,
 ) -> bytes:
-    """The payload of PIN_PROOF. `password` is None for a token without a PIN. `label` is the next
-    password's, and `permitted` the hash of the request that may follow."""
-    mask = absorb(NO_VERIFIER if password is None else verifier_of(password), transcript)
-    bound = _add(verifier_of(next_password), mask) + label + permitted
-    return bound + _add(password or EMPTY, absorb(mask, bound))
+    """The payload of PIN_PROOF. `secret` is None for a token without a PIN. `label` is the next
+    secret's, and `permitted` the hash of the request that may follow."""
+    mask = absorb(NO_VERIFIER if secret is None else verifier_of(secret), transcript)
+    bound = _add(verifier_of(next_secret), mask) + label + permitted
+    password = EMPTY if secret is None else password_of(secret, tries_left)
+    return bound + _add(password, absorb(mask, bound))

@@ -55,6 +55,7 @@ class Command(IntEnum):
     PIN_STATE = 27
     PIN_PROOF = 28
     PIN_POLICY = 29
+    PIN_TRY = 30
 
 
 TRACED_COMMANDS = frozenset(

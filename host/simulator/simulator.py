@@ -146,6 +146,10 @@ class Simulator(Loading):
         """Press or release a button between a pin, such as "PF0", and ground."""
         self.process.ask("hold_low", *port_and_bit(pin), held)
 
+    def tap(self, pin: str, tapped: bool = True) -> None:
+        """Start or stop pressing such a button again and again, each time for over 2 s."""
+        self.process.ask("tap", *port_and_bit(pin), tapped)
+
     def start(self) -> None:
         """Let the chip run on its own."""
         self._started = True

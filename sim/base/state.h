@@ -54,7 +54,7 @@ struct Machine {
     bool lenient, simavr_only;
     Quirks quirks;
     uint64_t jitter_seed;
-    uint8_t pins_held_low[PORT_COUNT];
+    uint8_t pins_held_low[PORT_COUNT], pins_tapped[PORT_COUNT];
     uint16_t host_call_sp; /* where SP is once a routine that the host called has returned, or 0 */
     uint8_t wired_usarts; /* one bit for each USART that the serial line reaches */
     uint16_t stack_limit; /* the first address above static data */
@@ -65,6 +65,14 @@ struct Machine {
     unsigned warning_count;
     Instruction code[CODE_SLOTS];
 };
+
+/* A tapped button is let go briefly every few seconds. */
+static inline uint8_t pins_pressed(const Machine *m, unsigned port)
+{
+    enum { PERIOD_CYCLES = 80000000, RELEASED_CYCLES = 2000000 };
+    bool is_down = m->chip.cycle % PERIOD_CYCLES >= RELEASED_CYCLES;
+    return m->pins_held_low[port] | (is_down ? m->pins_tapped[port] : 0);
+}
 
 /* Ends the run: the chip could not go on. */
 __attribute__((format(printf, 2, 3), cold)) void halt(Machine *m, const char *format, ...);

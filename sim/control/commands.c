@@ -145,7 +145,7 @@ static const struct {
     const char *name;
     Command *run;
 } commands[] = {
-    COMMAND(configure), COMMAND(quirks), COMMAND(bridge), COMMAND(hold_low),
+    COMMAND(configure), COMMAND(quirks), COMMAND(bridge), COMMAND(hold_low), COMMAND(tap),
     COMMAND(fuse_settings), COMMAND(reset_at), COMMAND(erase_chip), COMMAND(brown_out),
     COMMAND(state_file), COMMAND(load), COMMAND(symbols), COMMAND(stack_limit),
     COMMAND(read), COMMAND(write), COMMAND(cpu), COMMAND(aes),

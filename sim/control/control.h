@@ -9,7 +9,7 @@
 void run_command(Session *session, char *line);
 
 /* setup.c */
-Command command_configure, command_quirks, command_bridge, command_hold_low;
+Command command_configure, command_quirks, command_bridge, command_hold_low, command_tap;
 Command command_fuse_settings, command_reset_at, command_erase_chip, command_brown_out;
 
 /* elf.c */

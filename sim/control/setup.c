@@ -61,13 +61,23 @@ const char *command_bridge(Session *session)
     return NULL;
 }
 
-/* Takes a port's number, a pin, and whether it is held. */
+/* Takes a port's number, a pin, and whether to set its bit or to clear it. */
+static const char *mark_pin(uint8_t *ports)
+{
+    uint8_t *marked = &ports[take_number() % PORT_COUNT];
+    uint8_t pin = (uint8_t)(1 << take_number() % 8);
+    *marked = take_number() ? *marked | pin : *marked & ~pin;
+    return NULL;
+}
+
 const char *command_hold_low(Session *session)
 {
-    uint8_t *held = &session->machine.pins_held_low[take_number() % PORT_COUNT];
-    uint8_t pin = (uint8_t)(1 << take_number() % 8);
-    *held = take_number() ? *held | pin : *held & ~pin;
-    return NULL;
+    return mark_pin(session->machine.pins_held_low);
+}
+
+const char *command_tap(Session *session)
+{
+    return mark_pin(session->machine.pins_tapped);
 }
 
 const char *command_fuse_settings(Session *session)

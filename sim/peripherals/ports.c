@@ -23,7 +23,7 @@ int port_read(Machine *m, uint16_t address)
     unsigned offset = address & PORT_OFFSET;
     switch (offset) {
     case DIR ... OUT + 3: return port[offset & OUT];
-    case IN: return pin_levels(port, m->pins_held_low[(address - PORTS_START) / PORT_BYTES]);
+    case IN: return pin_levels(port, pins_pressed(m, (address - PORTS_START) / PORT_BYTES));
     case PIN0CTRL ... PIN7CTRL: return port[offset];
     default: return -1;
     }

@@ -1,11 +1,13 @@
 """A token with a PIN serves only whoever has it, whatever is heard on its line or done to its
 supply."""
 
+import contextlib
 import itertools
 
 import pytest
 
 from mqavr import InputError, PinError
+from mqavr.audit.counter_ring import newest_entry
 from mqavr.chips import CHIPS
 from mqavr.device.eeprom_image import COUNTER_ADDRESS, EEPROM_PAGE_BYTES
 from mqavr.errors import DeviceError
@@ -60,6 +62,12 @@ def pin_entries(rig):
     return [tail for tail in tails if tail.strip(b"\xff")]
 
 
+def proof_for(rig, state, tries_left):
+    secret = pin_proofs.Pin(PIN).secret(state.serial, state.label)
+    transcript = rig.link.transcript
+    return pin_proofs.proof(secret, tries_left, transcript, secret, state.label, bytes(16))
+
+
 def guarded_requests(rig):
     key = rig.seed(1) + rig.secret(1)[1] + b"\0"
     return {
@@ -100,14 +108,37 @@ def test_the_pin_opens_everything_and_outlasts_a_new_key(rig):
     assert (device.info().pin, device.info().pin_tries_left) == ("set", 8)
 
 
-def test_a_lent_key_that_idleness_has_dropped_is_lent_again(rig):
-    def slowly():
-        yield MESSAGE * 4
-        rig.simulator.pass_time(21)
+def test_no_proof_is_given_for_a_message_that_it_does_not_cover(rig):
+    """Idleness drops the lent key after the message was hashed."""
+
+    class SlowOnce:
+        pauses = iter([21])
+
+        def __iter__(self):
+            yield MESSAGE * 4
+            rig.simulator.pass_time(next(self.pauses, 0.001))
 
     rig.device.load_secret(*rig.secret(1))
-    signature = rig.device.sign(slowly(), rig.salt).signature
+    heard = overhear(rig)
+    signature = rig.device.sign(SlowOnce(), rig.salt).signature
     assert signature == rig.reference_signature(MESSAGE * 4, index=1)
+    steps = [Command.PIN_STATE, Command.MESSAGE_START, Command.PIN_PROOF, Command.SIGN]
+    assert [frame.code for frame in heard() if frame.code in steps] == steps * 2
+
+    SlowOnce.pauses = iter([21])
+    with pytest.raises(DeviceError, match="save a slow message to a file"):
+        rig.device.sign(iter(SlowOnce()), rig.salt)
+
+
+def test_the_pin_is_typed_before_a_key_is_lent(rig):
+    def slow_typist(tries_left):
+        rig.simulator.pass_time(21)
+        return PIN
+
+    device = client_with(rig, slow_typist)
+    device.load_secret(*rig.secret(1))
+    signature = device.sign(iter([MESSAGE]), rig.salt).signature
+    assert signature == rig.reference_signature(index=1)
 
 
 def test_a_prepared_signature_waits_for_the_pin(rig):
@@ -154,11 +185,10 @@ def test_eight_wrong_pins_in_a_row_block_it_until_it_is_erased(rig):
         signs(rig)
     # Nor does a host that ignores the count get an answer.
     state = rig.client.pin.read_state()
-    password = pin_proofs.Pin(PIN).password(state.serial, state.label)
-    proof = pin_proofs.proof(password, rig.link.transcript, bytes(16), state.label, bytes(16))
-    assert rig.answer_to(Command.PIN_PROOF, proof) == Status.BLOCKED
+    assert rig.answer_to(Command.PIN_TRY) == Status.BLOCKED
+    assert rig.answer_to(Command.PIN_PROOF, proof_for(rig, state, 1)) == Status.WRONG_PIN
 
-    rig.simulator.hold_low(BUTTON)
+    rig.simulator.tap(BUTTON)
     client_with(rig, PIN).erase()
     assert (rig.device.info().pin, rig.device.info().key_state) == ("none", "none")
     assert not pin_entries(rig) and not holds_part_of(rig.simulator.read_eeprom(), rig.seed())
@@ -180,7 +210,7 @@ def test_erasing_takes_the_pin_or_a_long_press(rig):
         client_with(rig, OTHER_PIN).erase()
     rig.connect()
     rig.simulator.send(encode(Frame((rig.link._sequence + 1) % 256, Command.ERASE)))
-    for pressed, seconds in ((True, 0.9), (False, 0.1), (True, 0.9), (False, 0)):
+    for pressed, seconds in ((False, 0.1), (True, 0.9), (False, 0.1), (True, 0.9), (False, 0)):
         rig.simulator.hold_low(BUTTON, pressed)
         rig.simulator.run(int(seconds * SECOND) + 1)
     assert not rig.simulator.receive()
@@ -219,6 +249,37 @@ def test_with_touch_each_signature_waits_while_the_led_blinks(seed_rig):
     assert signs(rig, OTHER_PIN)
 
 
+def test_one_press_serves_one_request(seed_rig):
+    rig = protect(seed_rig, touch=True)
+    rig.simulator.hold_low(BUTTON)
+    read, answered_while_held = rig.port.read, []
+
+    def let_go_late():
+        if asked:
+            asked.clear()
+            rig.simulator.run(SECOND // 2)
+            answered_while_held.append(bool(rig.simulator.receive()))
+            rig.simulator.hold_low(BUTTON, False)
+            rig.simulator.run(SECOND // 20)
+            rig.simulator.hold_low(BUTTON)
+        return read()
+
+    rig.device.use_pin(PIN, (asked := []).append)
+    rig.port.read = let_go_late
+    for _ in range(2):
+        assert rig.accepts(rig.device.sign_provisioned(MESSAGE).signature)
+    assert answered_while_held == [False, False]
+
+
+def test_a_new_key_asks_for_no_press_that_could_no_longer_stop_it(make_rig):
+    rig, asked = make_rig(DERIVING), []
+    rig.device.set_pin(PIN, touch=True)
+    rig.device.use_pin(PIN, asked.append)
+    assert rig.device.generate_key().key_id.hex() == rig.device.info().key_id and not asked
+    with pytest.raises(InputError, match="touch must be of type bool"):
+        rig.device.set_pin(None, touch="no")
+
+
 @pytest.mark.slow
 def test_without_a_press_nothing_happens(seed_rig):
     rig = protect(seed_rig, touch=True)
@@ -255,41 +316,57 @@ def test_what_is_heard_holds_no_pin_and_replays_to_nothing(seed_rig):
     assert PIN.encode() not in line and OTHER_PIN.encode() not in line
 
     key = rig.simulator.read_eeprom(0, COUNTER_ADDRESS)
-    for attempt in (setting, frames[-4:]):
-        statuses = replay(rig, attempt)
-        for frame, status in zip(attempt, statuses, strict=True):
-            assert frame.code in (Command.PIN_STATE, Command.MESSAGE_START) or status != Status.OK
+    open_to_all = (Command.PIN_STATE, Command.MESSAGE_START, Command.PIN_TRY)
+    for attempt in (setting, frames[-5:]):
+        for frame, status in zip(attempt, replay(rig, attempt), strict=True):
+            assert frame.code in open_to_all or status != Status.OK
     assert rig.simulator.read_eeprom(0, COUNTER_ADDRESS) == key and signs(rig, OTHER_PIN)
 
 
-def test_whoever_follows_every_proof_from_the_first_has_only_spent_passwords(seed_rig):
+def unmask(masked, mask):
+    return bytes(a ^ b for a, b in zip(masked, mask, strict=True))
+
+
+def follow(frames):
+    """Each proof's password, with the verifier that it answers and the one that it brings."""
+    verifier, transcript = pin_proofs.NO_VERIFIER, b""
+    for _, command, payload in frames:
+        if command == Command.PIN_PROOF:
+            mask = pin_proofs.absorb(verifier, transcript)
+            password = unmask(payload[38:54], pin_proofs.absorb(mask, payload[:38]))
+            yield password, verifier, (verifier := unmask(payload[:16], mask))
+        else:
+            earlier = pin_proofs.EMPTY if command == Command.PIN_STATE else transcript
+            transcript = pin_proofs.absorb_request(earlier, command, payload)
+
+
+@pytest.mark.parametrize("cut_at_write", [None, 2])
+def test_whoever_follows_every_proof_from_the_first_has_only_spent_passwords(
+    seed_rig, cut_at_write
+):
+    """Even one that the token never got to store as spent."""
     rig = seed_rig
     rig.device.provision(*rig.secret())
     heard = overhear(rig)
     rig.device.set_pin(PIN)
-    rig.device.sign_provisioned(MESSAGE)
+    rig.simulator.cut_power_at(cut_at_write, 0)
+    with pytest.raises(PowerCut) if cut_at_write else contextlib.nullcontext():
+        rig.device.sign_provisioned(MESSAGE)
+    *_, (password, answered, brought) = proofs = list(follow(heard()))
+    assert len(proofs) == 3 and pin_proofs.absorb(pin_proofs.EMPTY, password) == answered
+    verifier = answered if cut_at_write else brought
+    rig.power_cycle()
+    assert newest_entry(rig.simulator.read_eeprom()).verifier == verifier
 
-    def unmask(masked, mask):
-        return bytes(a ^ b for a, b in zip(masked, mask, strict=True))
-
-    verifier, transcript, learnt = pin_proofs.NO_VERIFIER, b"", []
-    for _, command, payload in heard():
-        if command == Command.PIN_PROOF:
-            mask = pin_proofs.absorb(verifier, transcript)
-            learnt += [verifier, unmask(payload[38:54], pin_proofs.absorb(mask, payload[:38]))]
-            verifier = unmask(payload[:16], mask)
-        else:
-            earlier = pin_proofs.EMPTY if command == Command.PIN_STATE else transcript
-            transcript = pin_proofs.absorb_request(earlier, command, payload)
-    assert pin_proofs.verifier_of(learnt[-1]) == learnt[-2]
-    assert verifier in rig.simulator.read_eeprom()
-
-    for password in (*learnt[2:], verifier):
+    for counts_a_try, known in itertools.product((False, True), (password, answered, brought)):
         state = rig.connect().client.pin.read_state()
+        if counts_a_try:
+            rig.link.request(Command.PIN_TRY)
         mask = pin_proofs.absorb(verifier, rig.link.transcript)
         bound = bytes(16) + state.label + bytes(16)
-        proof = bound + unmask(password, pin_proofs.absorb(mask, bound))
+        proof = bound + unmask(known, pin_proofs.absorb(mask, bound))
         assert rig.answer_to(Command.PIN_PROOF, proof) == Status.WRONG_PIN
+    assert signs(rig)
 
 
 def altering(rig, command, change):
@@ -380,20 +457,21 @@ EVERY_FAMILY = pytest.mark.parametrize(
 )
 
 
-def test_a_try_is_counted_before_anything_depends_on_the_pin(rig):
-    """At the first block of AES, the EEPROM is the same for the right PIN and a wrong one."""
-    start, seen = rig.simulator.read_eeprom(), set()
-    for pin in (PIN, OTHER_PIN):
-        rig.simulator.write_eeprom(0, start)
-        rig.power_cycle()
+def test_a_proof_is_checked_only_just_after_its_try_was_counted(rig):
+    def answer(*before):
         state = rig.client.pin.read_state()
-        password = pin_proofs.Pin(pin).password(state.serial, state.label)
-        proof = pin_proofs.proof(password, rig.link.transcript, bytes(16), state.label, bytes(16))
-        rig.simulator.send(encode(Frame(rig.link._sequence + 1 & 255, Command.PIN_PROOF, proof)))
-        rig.simulator.run_until("mqavr_aes_cbc_mac")
-        seen.add(rig.simulator.read_eeprom())
-        assert rig.power_cycle().info().pin_tries_left == 7
-    assert len(seen) == 1
+        for command in before:
+            rig.link.request(command)
+        tries = state.tries_left + (Command.PIN_TRY not in before)
+        return rig.answer_to(Command.PIN_PROOF, proof_for(rig, state, tries))
+
+    assert answer(Command.PIN_TRY, Command.INFO) == Status.WRONG_PIN
+    assert answer() == Status.WRONG_PIN
+    rig.client.pin.read_state()
+    rig.link.request(Command.PIN_TRY)
+    assert rig.power_cycle().info().pin_tries_left == 6
+    assert answer() == Status.WRONG_PIN
+    assert answer(Command.PIN_TRY) == Status.OK and tries_left(rig) == 8
 
 
 @EVERY_FAMILY
@@ -459,7 +537,7 @@ def test_the_pin_goes_round_the_counters_ring(rig):
 @pytest.mark.slow
 def test_the_button_of_other_boards(make_rig):
     rig = protect(make_rig(plan_for(SEED, CHIPS["avr128da48"])), touch=True)
-    rig.simulator.hold_low("PC7")
+    rig.simulator.tap("PC7")
     assert signs(rig)
     rig = protect(make_rig(plan_for(SEED, CHIPS["atmega2560"])))
     with pytest.raises(InputError, match="no button"):

@@ -9,7 +9,7 @@ import pytest
 from mqavr.device import build_firmware
 from mqavr.plans import plan_for
 from mqavr.simulator import Simulator
-from support.command_line import refusal, run, succeed
+from support.command_line import refusal, run, served_simulator, succeed
 from support.pins import BUTTON, OTHER_PIN, PIN, quick_pins  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("quick_pins")
@@ -107,7 +107,7 @@ def test_touch_comes_and_goes_and_the_pin_stays(chip, guarded):
     given = ("--pin-file", "pin", *guarded)
     assert "the PIN and the button" in succeed("pin", "--touch", *given).out
     assert policy(guarded) == ("set", 8, True)
-    chip.hold_low(BUTTON)
+    chip.tap(BUTTON)
     assert "press the token's button" in succeed("sign", "report", *given).err
     assert succeed("pin", "--no-touch", *given).out.startswith("kept the PIN")
     assert policy(guarded) == ("set", 8, False)
@@ -149,6 +149,8 @@ def test_a_terminal_is_asked(guarded, terminal):
     assert "wrong PIN" in refusal("sign", "report", *guarded, status=1)
     assert signs(guarded)
     assert terminal.prompts == ["PIN (8 tries left): ", "PIN (7 tries left): "]
+    terminal.secrets += [OTHER_PIN]
+    assert "wrong PIN" in refusal("pin", *guarded, status=1)
     terminal.secrets += [PIN, OTHER_PIN, "a slip"]
     assert "differ" in refusal("pin", *guarded)
     terminal.secrets += [PIN, OTHER_PIN, OTHER_PIN]
@@ -169,6 +171,27 @@ def test_provision_offers_a_pin(port, terminal):
     assert policy(port)[0] == "set" and signs(port, "--pin-file", "pin")
 
 
+def test_the_offer_names_a_pin_that_it_would_not_ask_for(port, terminal, monkeypatch):
+    monkeypatch.setenv("MQAVR_PIN", PIN)
+    terminal.keys.write("y\n")
+    assert "Set the PIN from $MQAVR_PIN?" in succeed("provision", "pc.sk", *port).err
+    assert policy(port)[0] == "set" and signs(port)
+
+
+def test_the_benchmark_takes_the_pin(guarded):
+    assert SET in succeed("bench", SET, "--pin-file", "pin", *guarded).out
+
+
+@pytest.mark.slow
+def test_a_served_simulator_taps_its_button():
+    with served_simulator(SET, "--tap", BUTTON) as name:
+        port = ("--target", name)
+        succeed("provision", "pc.sk", *port)
+        succeed("pin", "--new-pin-file", "pin", "--touch", *port)
+        assert signs(port, "--pin-file", "pin")
+        assert "its PIN is gone" in succeed("erase", *port).out
+
+
 @pytest.mark.slow
 def test_so_does_keygen(terminal):
     terminal.keys.write("y\n")
@@ -187,7 +210,7 @@ def test_a_script_is_told_that_its_pin_was_not_set(port):
 @pytest.mark.parametrize("by_button", [False, True])
 def test_erasing_takes_the_pin_or_the_button(chip, guarded, by_button):
     assert "wrong PIN" in refusal("erase", "--pin-file", "other", *guarded, status=1)
-    chip.hold_low(BUTTON, by_button)
+    chip.tap(BUTTON, by_button)
     result = succeed("erase", *guarded, *["--pin-file", "pin"] * (not by_button))
     assert "its PIN is gone" in result.out and ("hold its button" in result.err) == by_button
     assert policy(guarded) == ("none", None, False)

@@ -12,12 +12,13 @@ from support.pins import quick_pins  # noqa: F401
 
 CHECKED = plan_for("uov-21-28", options=BuildOptions(hardened=True))
 UNCHECKED = plan_for("uov-21-28")
-DECIDING = ("begin", "admit", "pin_follow_as", "pin_permits", "opens", "command_pin_proof")
+DECIDING = ("begin", "admit", "pin_follow_as", "pin_permits", "opens")
+DECIDING += ("command_pin_try", "command_pin_proof")
 
 
 def test_no_skip_in_the_decisions_leads_past_the_pin():
     tallies = dict(PinCampaign(CHECKED).run(Effort(only_in=DECIDING)))
-    assert len(tallies) == 12
+    assert len(tallies) == 13
     assert {name: tally.escapes for name, tally in tallies.items() if tally.escapes} == {}
     assert tallies["wrong PIN"].outcomes[Kind.SKIP, Outcome.REFUSED] > 50
 

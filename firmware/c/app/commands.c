@@ -44,6 +44,7 @@ static const IN_FLASH uint8_t rules[] = {
     [COMMAND_PIN_STATE] = FIXED(RANDOM_BYTES),
     [COMMAND_PIN_PROOF] = FIXED(sizeof(pin_proof)),
     [COMMAND_PIN_POLICY] = FIXED(1) | GUARDED,
+    [COMMAND_PIN_TRY] = FIXED(0),
 };
 
 /* A request of a fixed length may end in its host's ticket. Anyone can go on with a session whose
@@ -112,7 +113,8 @@ static bool leaves_prepared(const preparation *work, uint8_t command)
         return work->provisioned[0];
     return command == COMMAND_INFO || command == COMMAND_BUILD || command == COMMAND_SET_RATE ||
            command == COMMAND_MESSAGE_START || command == COMMAND_MESSAGE_MORE ||
-           command == COMMAND_PIN_STATE || command == COMMAND_PIN_PROOF;
+           command == COMMAND_PIN_STATE || command == COMMAND_PIN_TRY ||
+           command == COMMAND_PIN_PROOF;
 }
 
 static bool signs_with_prepared(const preparation *work, uint8_t command)

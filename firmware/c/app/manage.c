@@ -39,6 +39,8 @@ reply_status command_manage(const request *received)
         return command_erase();
     case COMMAND_PIN_STATE:
         return command_pin_state(received);
+    case COMMAND_PIN_TRY:
+        return command_pin_try();
     case COMMAND_PIN_PROOF:
         return command_pin_proof(payload);
     case COMMAND_PIN_POLICY:

@@ -1,7 +1,11 @@
 /* The token keeps a verifier: the hash of a one-time password, which the host derives from the PIN.
  * A proof spends that password and brings the next verifier, so nothing that has crossed the line
  * is of use again. It is masked under the old verifier, which binds it to what was sent before it
- * and to the one request that may follow. */
+ * and to the one request that may follow.
+ *
+ * A password that has crossed the line must be spent even if the power fails before it is checked.
+ * So a try is counted first, and each try has its own password: the n-th gives the verifier when it
+ * is hashed n times, and tells nothing of the next. */
 #include "app/pin.h"
 
 #include <string.h>
@@ -28,9 +32,20 @@
 static uint8_t transcripts[PIN_FOLLOWERS][PIN_HASH_BYTES];
 static bool transcribes;
 
-/* Each request shifts these down. */
-enum { PROOF_IS_FOR_OPEN_REQUEST = 1, PROOF_IS_FOR_NEXT_REQUEST = 2 };
-static uint8_t proof_reach[PIN_FOLLOWERS];
+/* What the request before has earned. Each request shifts NEXT down to OPEN, and drops OPEN. */
+enum {
+    PROOF_IS_FOR_OPEN_REQUEST = 1,
+    PROOF_IS_FOR_NEXT_REQUEST = 2,
+    TRY_IS_FOR_OPEN_REQUEST = 4,
+    TRY_IS_FOR_NEXT_REQUEST = 8,
+};
+static uint8_t reach[PIN_FOLLOWERS];
+
+/* As they were before the last one was counted; 0 once a proof has used that one. */
+static uint8_t tries_before;
+
+/* Whether the button was up during the open request: one press must not serve two. */
+static bool was_released;
 
 /* Returns 0 if the two were equal. */
 static NOINLINE uint8_t add(uint8_t *sum, const uint8_t *term)
@@ -83,7 +98,12 @@ static reply_status await_button(uint8_t ticks_down)
 
     for (uint16_t left = HAS_BUTTON * WAITING_TICKS; left > 0; left--) {
         board_led(left & BLINK_TICKS);
-        down = button_is_down_after_tick() ? down + 1 : 0;
+        if (button_is_down_after_tick()) {
+            down += was_released;
+        } else {
+            down = 0;
+            was_released = true;
+        }
         if (down == ticks_down)
             return STATUS_OK;
     }
@@ -103,7 +123,7 @@ NOINLINE reply_status pin_permits(void)
     clear(hash);
     absorb_request(hash, received);
     if (!secret_is_zero(add(hash, transcripts[0])) ||
-        (proof_reach[0] & proof_reach[LAST]) != PROOF_IS_FOR_OPEN_REQUEST)
+        (reach[0] & reach[LAST]) != PROOF_IS_FOR_OPEN_REQUEST)
         return command == COMMAND_ERASE ? await_button(HOLD_TICKS) : STATUS_NEEDS_PIN;
     /* Else whoever has the PIN could do away with the touch. */
     bool needs_touch = command == COMMAND_SIGN || command == COMMAND_SIGN_PROVISIONED ||
@@ -116,7 +136,9 @@ NOINLINE void pin_follow_as(uint8_t follower)
     const request *received = link_request();
 
     follower &= LAST;
-    proof_reach[follower] >>= 1;
+    reach[follower] = reach[follower] >> 1 & (PROOF_IS_FOR_OPEN_REQUEST | TRY_IS_FOR_OPEN_REQUEST);
+    if (HAS_BUTTON)
+        was_released = false;
     if (transcribes && received->command != COMMAND_PIN_PROOF)
         absorb_request(transcripts[follower], received);
 }
@@ -138,9 +160,31 @@ NOINLINE reply_status command_pin_state(const request *received)
     return STATUS_OK;
 }
 
+NOINLINE reply_status command_pin_try(void)
+{
+    counter_entry entry;
+
+    counter_newest(&entry);
+    /* Combined with a reading of its own at each step, so that a fault can only lower the count. */
+    volatile uint8_t *count = &entry.pin.tries;
+    uint8_t tries = *count;
+    tries &= *count;
+    if (tries == 0)
+        return STATUS_BLOCKED;
+    if (entry.pin.policy == POLICY_NONE)
+        return STATUS_OK;
+    *count &= tries >> 1;
+    if (!counter_append(&entry))
+        return STATUS_NO_COUNTER;
+    tries_before = tries;
+    reach[0] = TRY_IS_FOR_NEXT_REQUEST;
+    reach[LAST] = TRY_IS_FOR_NEXT_REQUEST;
+    return STATUS_OK;
+}
+
 /* Whether the try stands counted in the EEPROM and the proof holds, or there is no PIN yet. Leaves
  * the newest entry, with the next verifier's mask in place of its own. */
-static NOINLINE bool opens(counter_entry *entry, const pin_proof *proof, uint8_t tries_before,
+static NOINLINE bool opens(counter_entry *entry, const pin_proof *proof, uint8_t counted_from,
                            const uint8_t *transcript)
 {
     uint8_t password[PIN_HASH_BYTES], verifier[PIN_HASH_BYTES], hash[PIN_HASH_BYTES];
@@ -150,34 +194,29 @@ static NOINLINE bool opens(counter_entry *entry, const pin_proof *proof, uint8_t
     absorb(entry->verifier, transcript, PIN_HASH_BYTES);
     if (entry->pin.policy == POLICY_NONE)
         return true;
-    if (entry->pin.tries >= tries_before)
+    if (entry->pin.tries >= counted_from || (reach[0] & reach[LAST]) != TRY_IS_FOR_OPEN_REQUEST)
         return false;
     memcpy(password, entry->verifier, PIN_HASH_BYTES);
     absorb(password, (const uint8_t *)proof, offsetof(pin_proof, masked_password));
     add(password, proof->masked_password);
-    clear(hash);
-    absorb(hash, password, PIN_HASH_BYTES);
+    uint8_t spent = ~entry->pin.tries;
+    do {
+        clear(hash);
+        absorb(hash, password, PIN_HASH_BYTES);
+        memcpy(password, hash, PIN_HASH_BYTES);
+    } while ((spent <<= 1) != 0);
     return secret_is_zero(add(hash, verifier));
 }
 
 NOINLINE reply_status command_pin_proof(const pin_proof *proof)
 {
     counter_entry entry;
+    uint8_t tries = tries_before;
 
+    tries_before = 0;
     /* Beside a stored key a blank counter is a lost one, and must stay so. */
     if (keystore_status() == STATUS_NO_KEY)
         counter_start();
-    counter_newest(&entry);
-    /* Combined with a reading of its own at each step, so that a fault can only lower the count. */
-    volatile uint8_t *count = &entry.pin.tries;
-    uint8_t tries = *count;
-    tries &= *count;
-    if (tries == 0)
-        return STATUS_BLOCKED;
-    if (entry.pin.policy != POLICY_NONE)
-        *count &= tries >> 1;
-    if (!counter_append(&entry))
-        return STATUS_NO_COUNTER;
     if (!opens(&entry, proof, tries, transcripts[0]))
         return STATUS_WRONG_PIN;
     if (!opens(&entry, proof, tries, transcripts[LAST]))
@@ -192,8 +231,8 @@ NOINLINE reply_status command_pin_proof(const pin_proof *proof)
         return STATUS_NO_COUNTER;
     memcpy(transcripts[0], proof->permitted, PIN_HASH_BYTES);
     transcribes = false;
-    proof_reach[0] = PROOF_IS_FOR_NEXT_REQUEST;
-    proof_reach[LAST] = PROOF_IS_FOR_NEXT_REQUEST;
+    reach[0] = PROOF_IS_FOR_NEXT_REQUEST;
+    reach[LAST] = PROOF_IS_FOR_NEXT_REQUEST;
     return STATUS_OK;
 }
 

@@ -25,6 +25,7 @@ static inline void pin_follow(void)
 reply_status pin_permits(void);
 
 reply_status command_pin_state(const request *received);
+reply_status command_pin_try(void);
 reply_status command_pin_proof(const pin_proof *proof);
 reply_status command_pin_policy(uint8_t policy);
 

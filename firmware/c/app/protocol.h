@@ -51,6 +51,7 @@ enum {
     COMMAND_PIN_STATE,
     COMMAND_PIN_PROOF,
     COMMAND_PIN_POLICY,
+    COMMAND_PIN_TRY,
 };
 
 typedef uint8_t reply_status;

@@ -14,7 +14,7 @@ int pins_read(Machine *m, uint16_t address)
     unsigned number = register_number(address);
     if (number % PORT_REGISTERS != PIN)
         return *io;
-    uint8_t low = m->chip.io[MCUCR] & PULL_UPS_OFF ? 0xFF : m->pins_held_low[number / PORT_REGISTERS];
+    uint8_t low = m->chip.io[MCUCR] & PULL_UPS_OFF ? 0xFF : pins_pressed(m, number / PORT_REGISTERS);
     return io[PORT] & (io[DDR] | ~low);
 }
 
