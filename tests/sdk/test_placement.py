@@ -26,19 +26,28 @@ BUILDS = [
     ("dualmodems-toy", PLAIN),
     ("uov-ip", PLAIN),
     ("uov-ip", BuildOptions(cache=100_000)),
+    ("uov-ip", COMPACT),
     ("uov-is", PLAIN),
     ("mayo-2", PLAIN),
     ("mayo-2", COMPACT),
+    ("mayo-1", PLAIN),
+    ("uov-ip", BuildOptions(ram=4096)),
+    ("snova-i-s", PLAIN),
+    ("snova-i-s", COMPACT),
+    ("snova-i-s-aes", PLAIN),
+    ("snova-i-s-aes", COMPACT),
+    ("snova-i-s-aes", BuildOptions(compact=True, verify_only=True, ram=2048)),
 ]
 """Together they use every kernel."""
 LARGE_CHIPS = ["atxmega384c3", "atmega2560"]
 """One with each back end of AES."""
+VARIABLES = {"mqavr_shared_running", "mqavr_snova_draw"}
 
 
 def kernel_names():
     texts = (path.read_text() for path in FIRMWARE.glob("asm/*/*.S"))
     pattern = r"^\s*(?:BEGIN_KERNEL|BEGIN_LOW_KERNEL|\.global) +(mqavr_\w+)"
-    return {name for text in texts for name in re.findall(pattern, text, re.MULTILINE)}
+    return {name for text in texts for name in re.findall(pattern, text, re.MULTILINE)} - VARIABLES
 
 
 def fitting_plans(chip):

@@ -61,7 +61,14 @@ def test_the_sensor(release):
 
 @pytest.mark.slow
 def test_the_boot_check(release):
+    """After the changelog's step for `Scheme.device_public`."""
     folder = release / "examples" / "boot_check"
+    succeed("keygen", "uov-ip", "--out", folder / "vendor")
+    build = ("--verify-only", "--boot-section", "--compact")
+    succeed("export", folder / "vendor.pk", "--layout", *build, "-o", folder / "layout")
+    script = folder / "pack.py"
+    old, new = "key.scheme.device_public(key.data)", 'Path("layout").read_bytes()'
+    script.write_text(script.read_text().replace(old, new))
     elf = make(folder, "CPPFLAGS=-Werror", f"PYTHON={sys.executable}")
     image = IntelHex(str(folder / "image.hex")).tobinstr(0)
     with Simulator(elf, lenient=True) as chip:

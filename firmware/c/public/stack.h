@@ -42,7 +42,7 @@
  * keeps buffers on the stack says so. */
 #define MQ_VERIFY_STACK_BYTES_IF(streamed)                                                  \
     (MQ_LARGER(MQAVR_MESSAGE_STACK_BYTES + 10,                                              \
-               MQ_VERIFY_FRAME_BYTES + 50 * (streamed) + MQ_AES_STACK_BYTES) +              \
+               MQ_VERIFY_FRAME_BYTES + 80 * (streamed) + MQ_AES_STACK_BYTES) +              \
      30 * MQAVR_HARDENED)
 #ifndef MQAVR_VERIFY_STACK_BYTES
 #define MQAVR_VERIFY_STACK_BYTES MQ_VERIFY_STACK_BYTES_IF(MQAVR_KEY_STREAMED)
