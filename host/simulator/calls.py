@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 
 from mqavr.errors import DeviceError
-from mqavr.simulator.simulator import CallResult, Simulator
+from mqavr.simulator.simulator import MAX_CYCLES, CallResult, Simulator
 
 _PRESERVED = (*range(2, 18), 28, 29)
 _GUARD_BYTES = 4
@@ -19,6 +19,7 @@ class Caller:
 
     def __init__(self, simulator: Simulator) -> None:
         self.simulator = simulator
+        self.max_cycles = MAX_CYCLES
         self._noise = random.Random(0)
         self._guards: list[tuple[int, bytes]] = []
         self._free = 0
@@ -41,7 +42,7 @@ class Caller:
 
     def call(self, function: str, *arguments: int) -> CallResult:
         before = self._registers(arguments)
-        after = self.simulator.call(function, before)
+        after = self.simulator.call(function, before, self.max_cycles)
         broken = [f"r{n}" for n in _PRESERVED if after.registers[n] != before[n]]
         ramps = after.rampd | after.rampx | after.rampy | after.eind
         if "D" in self.simulator.chip.ramp:  # only there does RAMPZ extend loads and stores

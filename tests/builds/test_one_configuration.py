@@ -44,6 +44,13 @@ def some(cases, count):
     return random.Random(23).sample(cases, count)
 
 
+def share_of(chip):
+    """A fifth of its builds: any two of a set, a chip and an option still meet several times."""
+    cases = itertools.product(enumerate(SETS), enumerate(OPTIONS))
+    turn = CHIP_NAMES.index(chip)
+    return [(name, chip, options) for (i, name), (j, options) in cases if (i + j + turn) % 5 == 0]
+
+
 def make_alone(plan, *words):
     """As a user types it: the set's name, and only the options that are on."""
     options = asdict(plan.options).items()
@@ -84,10 +91,7 @@ def disagreements(plan):
     "cases",
     [
         pytest.param(some(EVERY_BUILD, 25) + some(RECOMMENDED, 25), id="some"),
-        *(
-            pytest.param([case for case in EVERY_BUILD if case[1] == chip], id=chip, marks=SLOW)
-            for chip in CHIP_NAMES
-        ),
+        *(pytest.param(share_of(chip), id=chip, marks=SLOW) for chip in CHIP_NAMES),
     ],
 )
 def test_make_alone_decides_what_the_host_expects(cases):

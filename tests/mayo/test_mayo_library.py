@@ -35,7 +35,9 @@ def test_a_signed_message_is_the_signature_and_then_the_message(tmp_path):
 
 @pytest.mark.slow
 def test_the_compact_verifier_links_no_table_although_the_library_can_sign():
-    plan = plan_for("mayo-2", options=BuildOptions(compact=True))
+    """A checked one also links the message's second hash."""
+    plan = plan_for("mayo-2", options=BuildOptions(compact=True, unchecked=True))
     assert plan.can_sign
     alone = code_sizes(plan.but(verify_only=True)).verify
     assert code_sizes(plan).verify - alone < 256
+    assert code_sizes(plan.but(unchecked=False)).verify - alone < 512

@@ -112,6 +112,7 @@ def test_each_call_stays_within_its_bound(name, chip, build, tmp_path):
     if plan.verify_shortfall:
         pytest.skip(plan.verify_shortfall)
     with library(plan, tmp_path) as device:
+        device.max_cycles *= 4  # for a public key of UOV in portable C
         use_every_call(device)
         assert {call: spare for call, spare in spare_stack(device).items() if spare < 0} == {}
 
