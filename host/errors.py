@@ -20,6 +20,14 @@ class InputError(MqavrError):
     """Bad input or usage."""
 
 
+class FileError(InputError):
+    """The file system refuses `path`."""
+
+    def __init__(self, text: str, path: str = "") -> None:
+        super().__init__(text)
+        self.path = path
+
+
 class DeviceError(MqavrError):
     """The device, the simulator, the link or the toolchain failed."""
 

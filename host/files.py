@@ -16,7 +16,7 @@ from filelock import SoftFileLock, Timeout
 
 from mqavr import signals
 from mqavr.arguments import as_path
-from mqavr.errors import InputError
+from mqavr.errors import FileError, InputError
 
 StrPath = str | os.PathLike[str]
 
@@ -44,8 +44,8 @@ def explained(action: str, path: StrPath) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        cause = error.strerror or error
-        raise InputError(f"cannot {action} {os.fspath(path)}: {cause}") from error
+        name = os.fspath(path)
+        raise FileError(f"cannot {action} {name}: {error.strerror or error}", name) from error
 
 
 @contextmanager

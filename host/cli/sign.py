@@ -5,9 +5,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from mqavr import prehashing, statements
-from mqavr.cli import message_files, options, output, passphrases
+from mqavr.cli import batches, message_files, options, output, passphrases
 from mqavr.cli.signers import Outcome, Signer, open_signer
-from mqavr.errors import DeviceError, InputError
+from mqavr.errors import InputError
 from mqavr.files import (
     STANDARD_STREAM,
     Output,
@@ -27,7 +27,7 @@ def configure(parser: ArgumentParser) -> None:
         "paths",
         metavar="[KEY.sk] FILE",
         nargs="+",
-        help="the secret key, and what to sign; - for standard input",
+        help=f"the secret key, and what to sign; - for standard input. {batches.SKIPPED_HELP}",
     )
     parser.add_argument(
         "-o", "--output", metavar="SIG", type=Path, help="default: FILE.sig; - for standard output"
@@ -57,9 +57,11 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     key_file, files = _key_and_files(args)
     key = None if key_file is None else passphrases.load_key(args, SecretKey, key_file)
+    is_batch, files = len(files) > 1, batches.without_signatures(files)
+    guard = OutputGuard([key_file, *files, args.pk, args.passphrase_file, args.pin_file])
     with output.progress_bar() as bar, ExitStack() as stack:
-        session = _Session(args, key, bar, stack)
-        if len(files) > 1:
+        session = _Session(args, key, guard, bar, stack)
+        if is_batch:
             return _sign_many(args, session, files)
         report = session.sign(files[0])
     if args.json:
@@ -71,11 +73,17 @@ class _Session:
     """Signs file after file. The device is opened for the first one that can be signed."""
 
     def __init__(
-        self, args: Namespace, key: SecretKey | None, bar: output.ProgressBar, stack: ExitStack
+        self,
+        args: Namespace,
+        key: SecretKey | None,
+        guard: OutputGuard,
+        bar: output.ProgressBar,
+        stack: ExitStack,
     ) -> None:
         self._args, self._key, self._bar, self._stack = args, key, bar, stack
-        self._guard = OutputGuard([*args.paths, args.pk, args.passphrase_file, args.pin_file])
+        self._guard = guard
         self._signer: Signer | None = None
+        self.batch = batches.Batch()
 
     def signer(self) -> Signer:
         if self._signer is None:
@@ -85,8 +93,8 @@ class _Session:
     def sign(self, file: str) -> dict[str, object]:
         """Write one signature, and return the fields of --json."""
         args = self._args
-        path = args.output or Path(file + ".sig")
         message = open_message(file, self._bar.of("message"))
+        path = args.output or Path(batches.signature_beside(file))
         check_writable(path, force=True)
         self._guard.check(path)
         if not args.prehash:
@@ -95,7 +103,8 @@ class _Session:
         self._guard.check_is_not_key(path, signer.set_name, signer.key_id)
         if file == args.paths[0] and self._key is None:
             message_files.refuse_own_key(file, signer.set_name, signer.key_id)
-        outcome = signer.sign([prehashing.prehash(message)] if args.prehash else message)
+        with self.batch.on_target(file):
+            outcome = signer.sign([prehashing.prehash(message)] if args.prehash else message)
         # A key may have been made under that name meanwhile.
         write_files(
             Output(path, outcome.signature), force=True, last_check=lambda: self._guard.check(path)
@@ -118,19 +127,8 @@ class _Session:
 
 
 def _sign_many(args: Namespace, session: _Session, files: list[str]) -> int:
-    """A file's own failure spares the others. One of the device ends the session."""
     session.signer()
-    reports: list[dict[str, object]] = []
-    status = 0
-    for file in files:
-        try:
-            if status == DeviceError.exit_status:
-                raise DeviceError("the device failed on an earlier file")
-            reports.append(session.sign(file))
-        except (InputError, DeviceError) as error:
-            output.note(f"mqavr: {file} is not signed: {error}")
-            reports.append({"file": file, "error": str(error)})
-            status = max(status, error.exit_status)
+    reports, status = session.batch.run(files, session.sign, "signed")
     if args.json:
         output.print_json(reports)
     if status:

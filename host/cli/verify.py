@@ -4,16 +4,15 @@ import os
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 
-from mqavr.cli import message_files, options, output
-from mqavr.errors import DeviceError, InputError
+from mqavr.cli import batches, message_files, options, output
+from mqavr.cli.batches import SUFFIX
+from mqavr.errors import InputError
 from mqavr.files import STANDARD_STREAM, reading
 from mqavr.keys import PublicKey
 from mqavr.messages import open_message
 from mqavr.prehashing import verify_in_mode
 from mqavr.signatures import MalformedSignatureError, read_signature
 from mqavr.targets import Target, refuse_on_device
-
-_SUFFIX = ".sig"
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,7 +22,8 @@ def configure(parser: ArgumentParser) -> None:
         metavar="FILE",
         nargs="+",
         help="what was signed, each with its FILE.sig. Exactly two names are FILE and SIG, the "
-        "signature as bytes or as text; then FILE may be - for standard input",
+        "signature as bytes or as text; then FILE may be - for standard input. "
+        + batches.SKIPPED_HELP,
     )
     parser.add_argument(
         "--each", action="store_true", help="every name is a FILE, even if there are two"
@@ -60,6 +60,7 @@ class _Session:
     ) -> None:
         self._args, self._key, self._bar, self._stack = args, key, bar, stack
         self._target: Target | None = None
+        self.batch = batches.Batch()
 
     def target(self) -> Target:
         if self._target is None:
@@ -70,22 +71,21 @@ class _Session:
     def verify(self, file: str, named: str | None = None, label: str = "") -> dict[str, object]:
         """Check one signature, and return the fields of --json. `label` begins a verdict's text."""
         args, key = self._args, self._key
-        path = file + _SUFFIX if named is None else named
         message = open_message(file, self._bar.of("message"))
+        path = batches.signature_beside(file) if named is None else named
         if named is None and not os.path.lexists(path):
-            raise InputError(
-                f"there is no {path}; put the signature there, or give KEY.pk FILE SIG"
-            )
+            raise InputError(_without_signature(file))
         # Perhaps two files were meant.
-        is_signed = named is not None and os.path.exists(named + _SUFFIX)
-        hint = f"; to check each against its own {_SUFFIX}, give --each" * is_signed
+        is_signed = named is not None and os.path.exists(named + SUFFIX)
+        hint = f"; to check each against its own {SUFFIX}, give --each" * is_signed
         try:
             with reading(path) as stream:
                 signature = read_signature(stream, key.scheme, path)
         except MalformedSignatureError as error:
             return self._report(file, path, label, f"{error}{hint}", None)
         message = message_files.fit_to_send(args, file, message)
-        valid, other_mode = verify_in_mode(self.target(), key, message, signature, args.prehash)
+        with self.batch.on_target(file):
+            valid, other_mode = verify_in_mode(self.target(), key, message, signature, args.prehash)
         reason = f"{path} is no signature of {file} under key id {key.key_id.hex()}{hint}"
         if other_mode:
             how = "without" if args.prehash else "with"
@@ -122,27 +122,28 @@ class _Session:
         }
 
 
+def _without_signature(file: str) -> str:
+    signed = file.removesuffix(SUFFIX)
+    if signed == file:
+        return f"there is no {file}{SUFFIX}; put the signature there, or give KEY.pk FILE SIG"
+    if os.path.lexists(signed):
+        return f"{file} is named like a signature; to check that, give KEY.pk {signed} {file}"
+    return (
+        f"{file} is named like a signature, but there is no {signed}; put the signed file there, "
+        f"or give KEY.pk FILE {file}"
+    )
+
+
 def _verify_many(args: Namespace, session: _Session) -> int:
-    """A file's own failure spares the others. One of the device ends the session."""
-    # A shell's * brings the signatures along.
-    signatures = {os.path.normpath(name + _SUFFIX) for name in args.paths}
-    files = [name for name in dict.fromkeys(args.paths) if os.path.normpath(name) not in signatures]
+    files = batches.without_signatures(args.paths)
     session.target()
-    reports: list[dict[str, object]] = []
-    status = 0
-    for file in files:
-        try:
-            if status == DeviceError.exit_status:
-                raise DeviceError("the device failed on an earlier file")
-            reports.append(session.verify(file, label=f"{file}: "))
-            status = max(status, 0 if reports[-1]["valid"] else 1)
-        except (InputError, DeviceError) as error:
-            output.note(f"mqavr: {file} is not checked: {error}")
-            reports.append({"file": file, "valid": False, "error": str(error)})
-            status = max(status, error.exit_status)
+    reports, status = session.batch.run(
+        files, lambda file: session.verify(file, label=f"{file}: "), "checked"
+    )
+    for report in reports:
+        report.setdefault("valid", False)
     if args.json:
         output.print_json(reports)
-    if status:
-        failed = sum(not report["valid"] for report in reports)
+    if failed := sum(not report["valid"] for report in reports):
         output.note(f"mqavr: {failed} of {len(files)} files are invalid or not checked")
-    return status
+    return max(status, 1) if failed else 0

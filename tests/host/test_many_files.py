@@ -28,10 +28,32 @@ def test_each_failure_is_named_and_the_others_are_signed(keys):
 
 
 def test_one_file_s_signature_does_not_replace_another_input(keys):
-    Path("message.sig").write_text("an input too")
-    assert run("sign", "k.sk", "message", "message.sig", *HOST).status == 2
-    assert Path("message.sig").read_text() == "an input too" and is_signed(keys[1], "message.sig")
+    Path("other").write_text("an input too")
+    Path("message.sig").symlink_to("other")
+    assert run("sign", "k.sk", "message", "other", *HOST).status == 2
+    assert Path("other").read_text() == "an input too" and is_signed(keys[1], "other")
     assert "one signature" in refusal("sign", "k.sk", "message", "message.sig", "-o", "x")
+
+
+@pytest.mark.parametrize("names", [["a", "a.sig"], ["a", "a.sig", "b"]])
+def test_a_shells_star_may_bring_old_signatures(names, keys):
+    for name in names:
+        Path(name).write_text(name)
+    reports = succeed("sign", "k.sk", *names, *HOST, "--json").json()
+    assert [report["file"] for report in reports] == [name for name in names if name != "a.sig"]
+    assert is_signed(keys[1], "a") and not Path("a.sig.sig").exists()
+
+
+def test_a_file_that_fails_halfway_spares_the_others(keys, monkeypatch):
+    def pieces(file, *_):
+        yield file.read()
+        if file.name == "a":
+            raise OSError("bad sector")
+
+    monkeypatch.setattr("mqavr.messages._pieces", pieces)
+    Path("a").write_bytes(bytes(1000))
+    result = run("sign", "k.sk", "a", "message", *HOST)
+    assert result.status == 2 and "bad sector" in result.err and is_signed(keys[1], "message")
 
 
 def test_a_token_signs_many_files_and_a_large_one_by_its_hash(keys):

@@ -1,5 +1,6 @@
 """`mqavr verify` finds FILE.sig, and checks many files in one run."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -56,3 +57,34 @@ def test_each_failure_is_named_and_the_others_are_checked_on_one_chip(signed):
     result = run("verify", "k.pk", "message", *"abc", *HOST, "--json")
     assert result.status == 2 and "message is not checked" in result.err
     assert [each["valid"] for each in result.json()] == [False, False, False, True]
+
+
+def test_only_the_signature_of_a_checked_file_is_skipped(signed):
+    Path("a.sig.sig").write_text("unsigned")
+    result = run("verify", "k.pk", "a.sig.sig", Path("a.sig").absolute(), "a", *HOST, "--json")
+    assert result.status == 2
+    assert {each["file"]: each["valid"] for each in result.json()} == {
+        "a.sig.sig": False,
+        "a": True,
+    }
+
+    Path("far/inner").mkdir(parents=True)
+    Path("far/a.sig").write_text("unsigned")
+    Path("link").symlink_to("far/inner")
+    assert run("verify", "k.pk", "--each", "a", "link/../a.sig", *HOST).status == 2
+
+
+def test_a_signature_by_itself_leads_to_its_file(signed):
+    assert "give KEY.pk a a.sig" in refusal("verify", "k.pk", "a.sig")
+    Path("a").unlink()
+    assert "there is no a;" in refusal("verify", "k.pk", "a.sig")
+    assert "there is no a;" in run("verify", "k.pk", "a.sig", "b", "b.sig", *HOST).err
+
+
+@pytest.mark.parametrize("command", [("verify", "k.pk"), ("sign", "k.sk")])
+def test_a_pipe_in_a_signatures_place_holds_nothing_up(command, signed):
+    Path("b.sig").unlink()
+    os.mkfifo("b.sig")
+    result = run(*command, *"abc", *HOST, "--json")
+    assert result.status == 2 and "b.sig is no regular file" in result.err
+    assert ["error" in each for each in result.json()] == [False, True, False]
