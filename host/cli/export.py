@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mqavr.cli import device_keypair, library_options, options, passphrases
+from mqavr.cli import device_keypair, library_options, options, passphrases, secret_input
 from mqavr.cli.output import note
 from mqavr.errors import InputError
 from mqavr.files import Output, write_files
@@ -47,7 +47,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     _check_usage(args)
-    OutputGuard([args.key, args.passphrase_file]).check_is_no_input(args.output)
+    OutputGuard([args.key, *secret_input.files(args)]).check_is_no_input(args.output)
     key: Key
     if args.key is None:
         if not args.force:  # which would not help here, and so must not be advised

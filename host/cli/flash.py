@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mqavr.boards import BOARDS, Board, board_for, find_board
 from mqavr.chips import find_chip
-from mqavr.cli import consent, options, passphrases
+from mqavr.cli import consent, options, passphrases, secret_input
 from mqavr.cli.output import note
 from mqavr.device import KeyToFlash, flash_board, fuses, write_hex
 from mqavr.device.avrdude import Avrdude
@@ -144,4 +144,4 @@ def _check_outputs(args: Namespace, keys: list[Key]) -> None:
     with_secret = any(key.kind == "secret" for key in keys)
     for suffix in (".hex", ".eep") if with_secret else (".hex",):
         for key in (None, *keys):
-            check_output(Path(f"{args.hex}{suffix}"), [*args.key, args.passphrase_file], key)
+            check_output(Path(f"{args.hex}{suffix}"), [*args.key, *secret_input.files(args)], key)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from mqavr.cli import loader, options, passphrases
+from mqavr.cli import loader, options, passphrases, secret_input
 from mqavr.cli.output import note, progress_bar
 from mqavr.errors import InputError
 from mqavr.files import Output, check_writable, is_stream, write_files
@@ -48,7 +48,7 @@ def run(args: Namespace) -> int:
     version = parse_version(args.version)
     key = None if args.key is None else passphrases.load_key(args, Key, args.key)
     next_key = None if args.next_key is None else PublicKey.load(args.next_key)
-    inputs = [args.key, args.application, args.next_key, args.passphrase_file]
+    inputs = [args.key, args.application, args.next_key, *secret_input.files(args)]
     for each in (key, next_key):
         check_output(args.output, inputs, each)
     check_writable(args.output, force=True)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from mqavr.cli import options, passphrases
+from mqavr.cli import options, passphrases, secret_input
 from mqavr.cli.keygen import check_pair_writable, save_keys
 from mqavr.cli.output import progress_bar
 from mqavr.errors import InputError
@@ -24,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     name = find_set(args.set).name
-    guard = OutputGuard([args.sk, args.pk, args.passphrase_file])
+    guard = OutputGuard([args.sk, args.pk, *secret_input.files(args)])
     if args.sk is not None:
         check_pair_writable(args.out, args.force, guard)
         with reading(args.sk) as file, progress_bar(unit="step") as bar:

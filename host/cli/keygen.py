@@ -4,7 +4,7 @@ and keeps the secret half."""
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from mqavr.cli import device_keypair, options, passphrases
+from mqavr.cli import device_keypair, options, passphrases, secret_input
 from mqavr.cli.output import note, progress_bar
 from mqavr.errors import InputError
 from mqavr.files import check_writable, write_files
@@ -33,7 +33,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     scheme = find_set(args.set).scheme
+    guard = OutputGuard(secret_input.files(args))
     if args.target not in (None, HOST):
+        guard.check_is_no_input(key_path(args.out, "public"))
         return device_keypair.keygen(args, scheme)
     if args.replace_key or args.unlocked:
         raise InputError(
@@ -43,7 +45,7 @@ def run(args: Namespace) -> int:
     seed = None
     if args.seed is not None:
         seed = options.decode_option("--seed", args.seed, *seed_sizes(scheme))
-    check_pair_writable(args.out, args.force, OutputGuard([args.passphrase_file]))
+    check_pair_writable(args.out, args.force, guard)
     passphrase = passphrases.chosen_protection(args)
     with progress_bar(unit="step") as bar:
         pair = keygen(scheme.name, seed, bar.of("generating"))

@@ -3,10 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mqavr.cli import passphrases
+from mqavr.cli import passphrases, secret_input
 from mqavr.errors import InputError
 from mqavr.files import check_writable, explained, is_stream, write_files
 from mqavr.keys import SecretKey
+from mqavr.outputs import OutputGuard
 
 _NEW_OPTION = "--new-passphrase-file"
 _NEW_VARIABLE = "MQAVR_NEW_PASSPHRASE"
@@ -26,6 +27,7 @@ def run(args: Namespace) -> int:
     check_writable(args.key, force=True)
     if is_stream(args.key):
         raise InputError(f"{args.key} is no file that can be rewritten; name the .sk file")
+    OutputGuard(secret_input.files(args)).check_is_no_input(args.key)
     stamp = _stamp(args.key)
     key = passphrases.load_key(args, SecretKey, args.key)
     new = None

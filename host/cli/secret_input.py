@@ -4,6 +4,7 @@ import getpass
 import os
 import sys
 import warnings
+from argparse import Namespace
 
 from mqavr.errors import InputError
 from mqavr.files import as_text, read_file
@@ -20,6 +21,15 @@ def given(file: str | None, variable: str | None, what: str) -> str | None:
         return as_text(content, "strict").partition("\n")[0]
     except UnicodeError:
         raise InputError(f"{file} is no text; save the {what} as one line of UTF-8") from None
+
+
+def files(args: Namespace) -> list[str | None]:
+    """Those of a command that hold a passphrase or a PIN, for its `OutputGuard`."""
+    return [
+        name
+        for option, name in vars(args).items()
+        if option.endswith(("passphrase_file", "pin_file"))
+    ]
 
 
 def has_terminal() -> bool:

@@ -8,12 +8,12 @@ from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 
-from mqavr.cli import options
+from mqavr.cli import options, secret_input
 from mqavr.cli.output import ProgressBar, print_json, print_table, progress_bar
 from mqavr.device import Device, open_device
 from mqavr.device.selftest import SelfTest
 from mqavr.errors import InputError
-from mqavr.files import Output, write_files
+from mqavr.files import Output, check_writable, write_files
 from mqavr.outputs import check_output
 from mqavr.targets import HOST, SIMULATOR
 
@@ -37,7 +37,8 @@ def run(args: Namespace) -> int:
     if args.output and not args.samples:
         raise InputError("-o names the file for raw samples; add --samples N")
     if args.output:
-        check_output(args.output)
+        check_output(args.output, secret_input.files(args))
+        check_writable(args.output, force=True)
     with progress_bar() as bar, _open(args, bar) as device:
         test = SelfTest(device)
         if args.samples:

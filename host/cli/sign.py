@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from mqavr import prehashing, statements
-from mqavr.cli import batches, message_files, options, output, passphrases
+from mqavr.cli import batches, message_files, options, output, passphrases, secret_input
 from mqavr.cli.signers import Outcome, Signer, open_signer
 from mqavr.errors import InputError
 from mqavr.files import (
@@ -58,7 +58,7 @@ def run(args: Namespace) -> int:
     key_file, files = _key_and_files(args)
     key = None if key_file is None else passphrases.load_key(args, SecretKey, key_file)
     is_batch, files = len(files) > 1, batches.without_signatures(files)
-    guard = OutputGuard([key_file, *files, args.pk, args.passphrase_file, args.pin_file])
+    guard = OutputGuard([key_file, *files, args.pk, *secret_input.files(args)])
     with output.progress_bar() as bar, ExitStack() as stack:
         session = _Session(args, key, guard, bar, stack)
         if is_batch:
