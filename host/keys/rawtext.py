@@ -12,6 +12,8 @@ _FILE_BYTES_PER_BYTE = 16
 """Room for an indented C array in UTF-16."""
 _FILE_SLACK_BYTES = 1 << 16
 _MOST_FILE_BYTES = 1 << 28
+_CHANCE_BYTES = 4
+"""As much as random bytes may seem to spell, between two quotes or brackets."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ def from_bytes(content: bytes, sizes: Collection[int]) -> bytes:
         return content
     if not fits and (form := spellings.name_form(as_text(content))):
         raise WrongLengthError(form)
-    return _choose(found, sizes, likeliest=found[0] if found else _Reading("raw", content))
+    meant = (each for each in found if content.isascii() or len(each.data) > _CHANCE_BYTES)
+    return _choose(found, sizes, likeliest=next(meant, _Reading("raw", content)))
 
 
 def read_limited(file: BinaryIO, sizes: Collection[int]) -> bytes:
@@ -81,11 +84,8 @@ def from_file(file: BinaryIO, sizes: Collection[int]) -> bytes:
 
 
 def _text_readings(content: bytes) -> list[_Reading]:
-    try:
-        text = as_text(content, "strict")
-    except UnicodeError:
-        return []
-    return [_Reading(form, data) for form, data in spellings.decode(text)]
+    """Bytes that do not decode spoil a value, but not the text around one."""
+    return [_Reading(form, data) for form, data in spellings.decode(as_text(content))]
 
 
 def _choose(found: list[_Reading], sizes: Collection[int], likeliest: _Reading) -> bytes:

@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-_NO_SPACES = dict.fromkeys(code for code in range(0x3001) if chr(code).isspace())
 _ONLY_HEX = re.compile(r"(?:0x)?[0-9a-f-]+", re.IGNORECASE)
 _COMMENT = re.compile(r"//.*|/\*(?s:.*?)(?:\*/|\Z)|^[ \t]*#.*", re.MULTILINE)
 _LABEL = re.compile(r"[^\n=:\"']{1,120}(?:=|:\s)\s*(?=[^\s=])")
@@ -56,13 +55,17 @@ def name_form(text: str) -> str | None:
     return None
 
 
+def _unspaced(text: str) -> str:
+    return "".join(text.split())
+
+
 def _hex(text: str) -> bytes:
-    digits = text.lower().removeprefix("0x").replace("\\x", "").translate(_NO_SPACES)
+    digits = _unspaced(text.lower().removeprefix("0x").replace("\\x", ""))
     return bytes.fromhex(digits.replace(":", "").replace("-", ""))
 
 
 def _unpadded(text: str, group: int) -> str:
-    digits = text.translate(_NO_SPACES)
+    digits = _unspaced(text)
     # Hex of the wrong length must not pass for another spelling of the right one.
     if _ONLY_HEX.fullmatch(digits):
         raise ValueError("hex digits")
@@ -84,7 +87,7 @@ def _numbers(text: str) -> bytes:
     # A declaration has brackets of its own, as in `key[32] =`, but the values are the longest.
     inside = max((each[1] for each in _BRACKETED.finditer(text)), key=len, default=text)
     if all(len(word[0]) == 2 and word[0][0] != "-" for word in _WORD.finditer(inside)):
-        return bytes.fromhex(inside.replace(",", "").translate(_NO_SPACES))
+        return bytes.fromhex(_unspaced(inside.replace(",", "")))
     values = bytearray()
     for word in _WORD.finditer(inside):
         if not (number := _NUMBER.fullmatch(word[0])):

@@ -207,3 +207,15 @@ def test_each_error_leads_to_a_command_that_works(folder):
     Path("k.pem").write_bytes(public.to_pem())
     succeed(*shlex.split(re.search("`mqavr (.*)`", refusal("verify", "k.pem", *rest))[1]))
     succeed("verify", "PREFIX.pk", *rest)
+
+
+@pytest.mark.parametrize("around", ["Grüße\n{pem}", "{pem}Grüße", "/* für */ {{{numbers}}}"])
+def test_the_text_around_a_key_may_be_in_any_code_page(around):
+    secret = sample_keys("uov-ip-r2")[0]
+    text = around.format(pem=secret.to_pem().decode(), numbers=",".join(map(hex, secret.data)))
+    assert SecretKey.from_raw("uov-ip-r2", text.encode("cp1252")) == secret
+
+
+def test_bytes_that_spell_something_by_chance_are_counted_as_bytes(folder):
+    Path("key").write_bytes(b"\xfe" * 73 + b"'ab'(7)")
+    assert "has 80 bytes, but" in refusal("import", "mayo-2", "--pk", "key", "--out", "k")
