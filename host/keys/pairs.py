@@ -217,6 +217,8 @@ def _read_raw(scheme: Scheme, kind: keyfile.Kind, raw: BytesLike | BinaryIO, lab
         if keyfile.is_key_file(content):
             raise InputError(f"{label} is a mqavr key file already, so use it as it is")
         inside = None if len(content) in sizes else wrapped.unwrap(content, scheme, kind, label)
+        if inside is None:
+            wrapped.refuse_cut(content, label)
         return inside or rawtext.from_bytes(content, sizes)
     except rawtext.WrongLengthError as error:
         length = len(error.likeliest)

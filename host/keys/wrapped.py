@@ -18,6 +18,10 @@ from mqavr.sets import SETS
 
 _PRIVATE_PEM = re.compile(r"PRIVATE KEY-----(?:\s|\\[rn]){0,99}[\w+/]{4}")
 """With the start of a body, as a program that reads PEM holds the bare line too."""
+_START = re.compile(
+    rb"\x30(?:[\0-\x7f]|\x81.|\x82..|\x83...)(?:\x02\x01.)?\x30.(?=\x06)", re.DOTALL
+)
+"""Of a public or private key, up to its identifier."""
 _PADDING = b" \t\r\n\0\x1a\xff"
 _TOP_BITS = bytes(byte >> 7 for byte in range(256))
 
@@ -112,6 +116,17 @@ def unwrap(content: bytes, scheme: Scheme, kind: Kind, label: str) -> bytes | No
         raise InputError(f"{label} holds a {found.kind} key, not a {kind} one; give it as {option}")
     identifier = IDENTIFIERS[found.oid]
     return _payload(found, identifier)[: _sizes(scheme.name, identifier.variant)[kind == "public"]]
+
+
+def refuse_cut(content: bytes, label: str) -> None:
+    """Refuse the mere start of a wrapped key, which may even have a raw key's length."""
+    for data in rawtext.readings(content):
+        if (start := _START.match(data)) and not _sequences(data):
+            known = tuple(core.ObjectIdentifier(oid).dump() for oid in IDENTIFIERS)
+            if data.startswith(known, start.end()):
+                raise InputError(
+                    f"{label} is a key in DER or PEM that is cut short; copy or export it again"
+                )
 
 
 def wrap(scheme: Scheme, secret: bytes | None, public: bytes, library: Library) -> bytes:

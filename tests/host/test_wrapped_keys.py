@@ -219,3 +219,12 @@ def test_the_text_around_a_key_may_be_in_any_code_page(around):
 def test_bytes_that_spell_something_by_chance_are_counted_as_bytes(folder):
     Path("key").write_bytes(b"\xfe" * 73 + b"'ab'(7)")
     assert "has 80 bytes, but" in refusal("import", "mayo-2", "--pk", "key", "--out", "k")
+
+
+@pytest.mark.parametrize("option", ["--sk", "--pk"])
+def test_a_key_that_is_cut_short_is_called_so(option, folder):
+    key = sample_keys("mayo-2")[option == "--pk"]
+    der, lines = key.to_der(), key.to_pem().splitlines(keepends=True)
+    for cut in (der[:-5], der[: len(key.data)], b"".join(lines[:3] + lines[4:])):
+        Path("key").write_bytes(cut)
+        assert "cut short" in refusal("import", "mayo-2", option, "key", "--out", "k")
