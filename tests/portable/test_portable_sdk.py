@@ -1,5 +1,6 @@
 """`mqavr sdk --chip portable` and `mqavr export --c --chip portable`, as a user meets them."""
 
+import json
 import re
 import runpy
 import shutil
@@ -104,6 +105,19 @@ def test_three_sets_share_a_cxx_program_through_cmake():
     output_of("cmake", "-B", "build", "-DCMAKE_CXX_COMPILER=clang++", "-DCMAKE_C_FLAGS=-Werror")
     output_of("cmake", "--build", "build")
     output_of("build/all_three")
+
+
+def test_it_is_optimised_unless_the_user_chooses():
+    def level(command):
+        return (re.findall(r" -O(\w)", command) or [None])[-1]
+
+    succeed("sdk", "mayo-2", *PORTABLE, "--format", "cmake", "--out", ".")
+    for build_type, flags, wanted in [("", "-g", "3"), ("", "-O1", "1"), ("Debug", "", None)]:
+        settings = f"-DCMAKE_BUILD_TYPE={build_type}", f"-DCMAKE_C_FLAGS={flags}"
+        output_of("cmake", "-B", "build", "-DCMAKE_EXPORT_COMPILE_COMMANDS=1", *settings)
+        (entry,) = json.loads(Path("build/compile_commands.json").read_text())
+        assert level(entry["command"]) == wanted
+        assert build_type or level(output_of("make", "-n", f"CFLAGS={flags}", "mqavr.o")) == wanted
 
 
 @pytest.mark.parametrize("name", ["uov-ip", "mayo-2", "snova-i-s"])

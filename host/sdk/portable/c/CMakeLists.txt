@@ -5,6 +5,12 @@
 cmake_minimum_required(VERSION 3.16)
 project(@PREFIX@ LANGUAGES C)
 
+# Without a build type nothing would be optimised, which is ten times slower. This holds for this
+# folder alone, and your own flags come later and win.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    string(PREPEND CMAKE_C_FLAGS "${CMAKE_C_FLAGS_RELEASE} ")
+endif()
+
 add_library(@PREFIX@ mqavr/@PREFIX@.c)
 add_library(mqavr::@PREFIX@ ALIAS @PREFIX@)
 set_target_properties(@PREFIX@ PROPERTIES POSITION_INDEPENDENT_CODE ON)
