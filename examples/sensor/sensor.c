@@ -141,7 +141,7 @@ static void start_signing(void)
 {
     outbox.reading = state;
     memcpy(outbox.reading.challenge, inbox.bytes + 1, sizeof state.challenge);
-    load_secret_key(&work.signing.key);
+    sensor_load_secret_key(&work.signing.key);
     sensor_init(&work.signing.message);
     sensor_update(&work.signing.message, outbox.bytes, sizeof(report));
     sensor_start_sign(&work.signing.job, outbox.signature, &work.signing.message,
@@ -151,7 +151,7 @@ static void start_signing(void)
 
 static void start_verifying(void)
 {
-    load_public_key(&work.verifying.key);
+    vendor_load_public_key(&work.verifying.key);
     vendor_init(&work.verifying.message);
     vendor_update(&work.verifying.message, inbox.bytes + 1, sizeof(command));
     vendor_start_verify(&work.verifying.job, inbox.signature, &work.verifying.message,

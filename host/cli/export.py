@@ -29,7 +29,9 @@ def configure(parser: ArgumentParser) -> None:
     form.add_argument("--der", action="store_true", help="the same as bytes")
     form.add_argument("--c", action="store_true", help="C source for a library from `mqavr sdk`")
     form.add_argument("--layout", action="store_true", help="a public key as that library reads it")
-    parser.add_argument("--name", help="with --c: the function (default: load_public_key or so)")
+    parser.add_argument(
+        "--name", help="with --c: the function (default: load_public_key or so, after any --prefix)"
+    )
     parser.add_argument(
         "--for",
         dest="library",

@@ -16,7 +16,7 @@ from mqavr.files import Output
 from mqavr.keys import PublicKey, SecretKey, keygen
 from mqavr.plans import BuildOptions, Plan, plan_for
 from mqavr.schemes.base import Scheme
-from mqavr.sdk.c_names import DEFAULT_PREFIX, check_prefix, with_prefix
+from mqavr.sdk.c_names import DEFAULT_PREFIX, check_prefix, loader_name, with_prefix
 from mqavr.sdk.folder import filled, write_folder
 from mqavr.sdk.key_source import key_header, key_source, source_is_secret
 from mqavr.sdk.library import SOURCES, library_files, variant_of
@@ -116,6 +116,9 @@ def _examples(plans: Sequence[Plan], folder: Path, prefix: str) -> list[Output]:
         source = folder / "examples" / name / f"{key.kind}_key.c"
         text = key_source(key, able, prefix=prefix)
         (program,) = with_prefix(prefix, (EXAMPLES / "arduino" / sketch).read_text("utf-8"))
+        program = program.replace(
+            loader_name(key.kind, DEFAULT_PREFIX), loader_name(key.kind, prefix)
+        )
         outputs += [
             Output(folder / "examples" / sketch, program.encode()),
             Output(source, text.encode(), private=source_is_secret(key, able[0])),

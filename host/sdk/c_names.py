@@ -37,6 +37,8 @@ _HEADERS = r"""
   | (U?INT\w*|SIZE|PTRDIFF|SIG_ATOMIC|WCHAR|WINT)_(MIN|MAX|WIDTH|C)
 """
 _OURS = r"(mqavr|MQAVR|CRYPTO)_.* | crypto_sign(_(signature|verify|open|keypair))? | randombytes"
+_LOADER = r"load_\w+_key"
+"""After its prefix, no name of a library has this form."""
 _TAKEN = {
     "a keyword of C or C++": "|".join(_KEYWORDS.split()),
     "a function of the C library": _C_LIBRARY,
@@ -47,10 +49,18 @@ _TAKEN = {
 
 def check_function_name(name: str, prefix: str = DEFAULT_PREFIX) -> None:
     _check_spelling(name)
+    if re.fullmatch(f"{prefix}_{_LOADER}", name):
+        return
     taken = _TAKEN | {"kept for the library": f"({prefix}|{prefix.upper()})_.*"}
     for reason, pattern in taken.items():
         if re.fullmatch(pattern, name, re.VERBOSE):
-            raise InputError(f"{name!r} is {reason}; choose another name, such as load_{name}_key")
+            example = loader_name("vendor", prefix)
+            raise InputError(f"{name!r} is {reason}; choose another name, such as {example}")
+
+
+def loader_name(whose: str, prefix: str) -> str:
+    """With a prefix, so that the keys of two libraries can share a program."""
+    return f"{prefix}_" * (prefix != DEFAULT_PREFIX) + f"load_{whose}_key"
 
 
 def check_prefix(prefix: str) -> None:
@@ -67,6 +77,7 @@ def with_prefix(prefix: str, *texts: str) -> list[str]:
     """The texts with another prefix. A private name that would then clash gets an underscore, as
     MAYO_SEED_BYTES does under the prefix `mayo`."""
     words = set(re.findall(r"\w+", "".join(texts)))
+    words -= {word for word in words if re.fullmatch(f"{prefix}_{_LOADER}", word)}
     new = {
         word: re.sub("mqavr_(?!shared_)", f"{prefix}_", word).replace(
             "MQAVR_", f"{prefix.upper()}_"

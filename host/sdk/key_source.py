@@ -10,7 +10,13 @@ from mqavr.files import Output, is_stream
 from mqavr.keys import Key
 from mqavr.layouts import LAYOUT_VERSION
 from mqavr.plans import Plan
-from mqavr.sdk.c_names import DEFAULT_PREFIX, check_function_name, check_prefix, with_prefix
+from mqavr.sdk.c_names import (
+    DEFAULT_PREFIX,
+    check_function_name,
+    check_prefix,
+    loader_name,
+    with_prefix,
+)
 from mqavr.sets import find_set
 
 _BYTES_PER_LINE = 16
@@ -112,9 +118,10 @@ def _is_ours(header: Path) -> bool:
 
 def function_name(key: Key, function: str | None, prefix: str) -> str:
     check_prefix(prefix)
-    name = f"load_{key.kind}_key" if function is None else function
-    check_function_name(name, prefix)
-    return name
+    if function is None:
+        return loader_name(key.kind, prefix)
+    check_function_name(function, prefix)
+    return function
 
 
 def declarations(key: Key, function: str, hardened: bool = False) -> str:

@@ -83,6 +83,27 @@ def test_the_manuals_server_runs():
     output_of("./a.out")
 
 
+def test_the_manuals_two_sets_share_a_program_through_make():
+    page = (ROOT / "docs" / "servers.md").read_text()
+    program = checks = ""
+    for name, owner, prefix in (("uov-ip", "device", "sensor"), ("mayo-2", "vendor", "boss")):
+        secret, public = sample_keys(name)
+        public.save(f"{owner}.pk")
+        program += f'#include "{owner}_key.h"\n'
+        checks += (
+            f"{{ {prefix}_public_key key; {prefix}_load_public_key(&key);"
+            f"const uint8_t s[] = {{{','.join(map(str, mqavr.sign(secret, b'')))}}};"
+            f"if ({prefix}_verify(s, sizeof s, s, 0, &key) != {prefix.upper()}_OK) return 1; }}\n"
+        )
+    for line in re.findall(r"(?m)^mqavr (.* --prefix .*)", page):
+        succeed(*line.split())
+    Path("server/main.c").write_text(f"{program}int main(void) {{\n{checks}}}\n")
+    Path("server/Makefile").write_text(re.search(r"```make\n(.*?)```", page, re.S)[1])
+    result = tool("make", "-C", "server", "CFLAGS=-O0")
+    assert (result.returncode, result.stderr) == (0, "")
+    output_of("server/server")
+
+
 def test_three_sets_share_a_cxx_program_through_cmake():
     sets = {"uov": "uov-ip", "mayo": "mayo-2", "snova": "snova-i-s"}
     program = checks = ""

@@ -252,8 +252,8 @@ bool zeros(void *, uint8_t *salt, uint8_t length) { return memset(salt, 0, lengt
 void setup() {
   meter_secret_key secret;
   door_public_key key;
-  load_secret_key(&secret);
-  load_public_key(&key);
+  meter_load_secret_key(&secret);
+  door_load_public_key(&key);
   meter_init(&room.signing.message);
   meter_sign_final(signature, &room.signing.message, &secret, zeros, 0, &room.signing.workspace);
   door_init(&room.checking.message);

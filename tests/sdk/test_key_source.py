@@ -50,6 +50,17 @@ def test_a_name_that_cannot_compile_is_refused(name, key, tmp_path):
     assert not (tmp_path / "key.c").exists()
 
 
+@pytest.mark.parametrize("prefix", ["boss", "my_mqavr"])
+def test_the_function_has_the_prefix_and_a_refusal_names_one_that_serves(prefix, key, tmp_path):
+    export = ("export", key, "--c", "--prefix", prefix, "-o", tmp_path / "key.c", "--force")
+    succeed(*export)
+    assert f"void {prefix}_load_secret_key(" in (tmp_path / "key.h").read_text()
+    suggested = refusal(*export, "--name", f"{prefix}_load_key").split()[-1]
+    for name in (suggested, f"{prefix}_load_secret_key"):
+        succeed(*export, "--name", name)
+        assert f"void {name}(" in (tmp_path / "key.h").read_text()
+
+
 def test_every_word_that_a_key_meets_is_refused_as_a_name_or_compiles(key, tmp_path):
     """The words are those of a key's source after preprocessing, all macros, and the C library's
     functions, which the compiler may know by heart."""

@@ -26,7 +26,7 @@ static bool salt(void *context, uint8_t *to, uint8_t n) { return memset(to, !con
 static uint8_t check(size_t length)
 {
     mayo_public_key key;
-    load_public_key(&key);
+    mayo_load_public_key(&key);
     mayo_init(&room.checking.message);
     mayo_update(&room.checking.message, (const uint8_t *)"open", length);
     return mayo_verify_final(command, &room.checking.message, &key, &room.checking.workspace);
@@ -34,7 +34,7 @@ static uint8_t check(size_t length)
 int main(void)
 {
     uov_secret_key key;
-    load_secret_key(&key);
+    uov_load_secret_key(&key);
     uov_init(&room.signing.message);
     uov_start_sign(&room.signing.job, signature, &room.signing.message, &key, salt, NULL);
     for (uint8_t i = 0; i < 60; i++)

@@ -60,7 +60,7 @@ def test_a_program_with_a_prefix_and_an_exported_key(choice, tmp_path):
     assert "is experimental" in succeed("sdk", choice[0], "--out", tmp_path, *options).err
     write_verifier(tmp_path, choice[0], *options)
     main = tmp_path / "main.c"
-    main.write_text(main.read_text().replace("mqavr_", "fast_"))
+    main.write_text(main.read_text().replace("mqavr_", "fast_").replace("load_", "fast_load_"))
     assert exit_status(make(tmp_path, STRICT)) == OK
 
 
