@@ -18,6 +18,7 @@ _MARK_BYTES = 1 << 12
 _C_SOURCE = re.compile(
     r"/\* [^\n]{0,200} Keep this file secret\. \*/|(?s:_secret_key \*key\);.*_data_of_)"
 )
+_PUBLIC_C_SOURCE = re.compile(rb"/\* The public key \w+ of \S+\. \*/\r?\n#include ")
 
 
 class Looks(Enum):
@@ -50,6 +51,8 @@ def looks_of(start: bytes) -> Looks:
 
 def half_of_pair(content: bytes, set_name: str, key_id: bytes) -> keyfile.Kind | None:
     """Which half of one pair a file holds, as a bare key or as the seed of `keygen`."""
+    if _PUBLIC_C_SOURCE.match(content):  # `export --c` made its array from a key file
+        return None
     row = SETS[set_name]
     scheme = row.scheme
     for data in rawtext.readings(content) if content else ():

@@ -163,6 +163,17 @@ def test_a_key_of_another_set_or_for_an_avr_does_not_compile():
         assert "this key needs" in tool("gcc", "-fsyntax-only", source).stderr
 
 
+def test_export_replaces_its_own_source_but_not_a_users_array():
+    public = sample_keys("mayo-2")[1]
+    public.save("k.pk")
+    export = ("export", "k.pk", "--c", "-o", "k.c", "--force")
+    for options in (["--name", "load_b"], ["--prefix", "b"], ["--chip", "atmega2560"]):
+        succeed(*export, *PORTABLE)
+        succeed(*export, *PORTABLE, *options)
+    Path("k.c").write_text(f"uint8_t key[] = {{{','.join(map(hex, public.data))}}};")
+    assert "holds the public key" in refusal(*export, *PORTABLE)
+
+
 def test_what_it_cannot_do_is_refused_with_the_reason():
     secret, public = sample_keys("mayo-2")
     secret.save("k.sk")
