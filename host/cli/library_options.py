@@ -2,12 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from mqavr.chips import DEFAULT_CHIP
+from mqavr.chips import DEFAULT_CHIP, PORTABLE
 from mqavr.cli import options
 from mqavr.errors import InputError
 from mqavr.plans import Plan
 from mqavr.schemes.base import Scheme
-from mqavr.sdk import portable
 from mqavr.sdk.arduino import arduino_plans
 from mqavr.sdk.c_names import DEFAULT_PREFIX
 
@@ -27,7 +26,7 @@ def add(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--chip",
         metavar="NAME",
-        help=f"an AVR as avr-gcc names it (default: {DEFAULT_CHIP.name}), or {portable.CHIP}: "
+        help=f"an AVR as avr-gcc names it (default: {DEFAULT_CHIP.name}), or {PORTABLE}: "
         "a verifier in C99 for any 32- or 64-bit processor",
     )
     parser.add_argument(
@@ -55,11 +54,11 @@ def given(args: Namespace) -> list[str]:
 
 def is_portable(args: Namespace) -> bool:
     """Whether the library is for no AVR. Then the options that only an AVR has are refused."""
-    if (args.chip or "").strip().lower() != portable.CHIP:
+    if (args.chip or "").strip().lower() != PORTABLE:
         return False
     for option in given(args):
         if not option.startswith(_PORTABLE_OPTIONS):
-            raise InputError(f"{option} is for an AVR; leave it out with --chip {portable.CHIP}")
+            raise InputError(f"{option} is for an AVR; leave it out with --chip {PORTABLE}")
     return True
 
 

@@ -193,6 +193,13 @@ def test_what_it_cannot_do_is_refused_with_the_reason():
     assert "--force" in refusal("sdk", "mayo-1", *PORTABLE, "--out", "x")
 
 
+def test_other_commands_point_to_those_that_take_it():
+    sample_keys("mayo-2")[1].save("k.pk")
+    for command in ("sets --chip", "chips", "verify k.pk k.pk --chip"):
+        line = refusal(*command.split(), "portable")
+        assert "mqavr sdk" in line and ("--target host" in line) == ("verify" in command)
+
+
 def test_the_gateways_verifier_calls_the_shared_library():
     secret, public = sample_keys("uov-ip")
     succeed("sdk", "uov-ip", *PORTABLE, "--out", ".")

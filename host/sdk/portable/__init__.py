@@ -6,7 +6,4 @@ are its own, since the kernels' twins work a byte at a time, on keys laid out fo
 
 from mqavr.sdk.portable.package import portable_key_source, write_portable_sdk
 
-CHIP = "portable"
-"""What `--chip` calls it."""
-
-__all__ = ["CHIP", "portable_key_source", "write_portable_sdk"]
+__all__ = ["portable_key_source", "write_portable_sdk"]
