@@ -85,6 +85,9 @@ static void check_nist_calls(size_t i, int signature_first)
 
     CHECK(crypto_sign_verify(signature.bytes, signature.length, message.bytes, message.length,
                              raw.bytes) == valid - 1);
+    if (!message.length)
+        CHECK(crypto_sign_open(NULL, &length, signature.bytes, whole, raw.bytes) == valid - 1);
+    CHECK(crypto_sign_open(NULL, &length, NULL, 0, raw.bytes) == -1 && !length);
     if (!message.length || signature.length != CRYPTO_BYTES)
         return;
     uint8_t *both = malloc(whole);
@@ -140,8 +143,8 @@ int main(int argc, char **argv)
         if (cases[i].signature.length == mqavr_signature_bytes())
             print_residue(i);
         printf("\n");
-        /* The slow way, for the first valid and invalid ones, and for wrong lengths. */
-        if (raw.length == CRYPTO_PUBLICKEYBYTES && (i < 2 || cases[i].signature.length != CRYPTO_BYTES))
+        /* The slow way, for the first valid, invalid and empty ones, and for wrong lengths. */
+        if (raw.length == CRYPTO_PUBLICKEYBYTES && (i < 3 || cases[i].signature.length != CRYPTO_BYTES))
             check_nist_calls(i, strncmp(CRYPTO_ALGNAME, "uov", 3) != 0);
     }
     for (size_t k = 0; k < THREADS; k++)

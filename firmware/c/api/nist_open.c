@@ -25,17 +25,23 @@ int mqavr_nist_open(unsigned char *m, unsigned long long *mlen, const unsigned c
         return -1;
     }
     size_t whole = (size_t)smlen;
-    size_t length = whole < MQAVR_SIGNATURE_BYTES ? 0 : whole - MQAVR_SIGNATURE_BYTES;
-    size_t siglen = whole - length;
-    const unsigned char *text = MQAVR_NIST_SIGNATURE_FIRST ? sm + siglen : sm;
-    const unsigned char *sig = MQAVR_NIST_SIGNATURE_FIRST ? sm : sm + length;
+    size_t length = 0;
 
-    if (mqavr_nist_verify(sig, siglen, text, length, pk) != 0) {
-        /* A caller that ignores the result must not find the message, even if it opens in place. */
-        mqavr_wipe(m, m == sm ? whole : length);
-        return -1;
+    /* An empty buffer may be a null pointer, which takes no offset and no memmove. */
+    if (whole >= MQAVR_SIGNATURE_BYTES) {
+        length = whole - MQAVR_SIGNATURE_BYTES;
+        const unsigned char *text = MQAVR_NIST_SIGNATURE_FIRST ? sm + MQAVR_SIGNATURE_BYTES : sm;
+        const unsigned char *sig = MQAVR_NIST_SIGNATURE_FIRST ? sm : sm + length;
+
+        if (mqavr_nist_verify(sig, MQAVR_SIGNATURE_BYTES, text, length, pk) == 0) {
+            if (length > 0) {
+                memmove(m, text, length);
+            }
+            *mlen = length;
+            return 0;
+        }
     }
-    memmove(m, text, length);
-    *mlen = length;
-    return 0;
+    /* A caller that ignores the result must not find the message, even if it opens in place. */
+    mqavr_wipe(m, m == sm ? whole : length);
+    return -1;
 }
