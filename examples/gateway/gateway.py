@@ -6,6 +6,9 @@ It needs pyserial, but not mqavr: any language that can call C does the same wit
     make -C verifier
     mqavr export sensor.pk --raw -o sensor.raw
     python gateway.py verifier/libmqavr.so sensor.raw PORT
+
+PORT is the sensor's serial port. Without a board, `mqavr sim --elf firmware.elf` runs the sensor
+and prints one.
 """
 
 import argparse
@@ -15,6 +18,7 @@ import struct
 import sys
 from ctypes import c_char_p, c_size_t, c_uint8, c_void_p
 from pathlib import Path
+from types import SimpleNamespace
 
 import serial
 
@@ -26,7 +30,9 @@ class Verifier:
     """One public key, expanded once. Threads may share it, and run side by side."""
 
     def __init__(self, library_path: Path, raw_key: bytes) -> None:
-        self._library = library = ctypes.CDLL(str(library_path.resolve()))
+        library = ctypes.CDLL(str(library_path.resolve()))
+        prefix = library_path.name.removeprefix("lib").partition(".")[0]  # as `sdk --prefix` had it
+        self._calls = calls = SimpleNamespace()
         for name, result, *arguments in (
             ("load_key", c_uint8, c_void_p, c_char_p, c_size_t),
             ("expand_key", c_uint8, c_void_p, c_void_p),
@@ -35,20 +41,25 @@ class Verifier:
             ("signature_bytes", c_size_t),
             ("expanded_key_bytes", c_size_t),
         ):
-            call = getattr(library, f"mqavr_{name}")
+            if not (call := getattr(library, f"{prefix}_{name}", None)):
+                raise ValueError(
+                    f"{library_path} has no {prefix}_{name}; give the library of "
+                    "`mqavr sdk --chip portable`, under the name that make gave it"
+                )
             call.restype, call.argtypes = result, arguments
-        self.signature_bytes: int = library.mqavr_signature_bytes()
+            setattr(calls, name, call)
+        self.signature_bytes: int = calls.signature_bytes()
         self._key = (c_void_p * 2)()  # a mqavr_public_key
-        self._room = ctypes.create_string_buffer(library.mqavr_expanded_key_bytes())
-        if library.mqavr_load_key(self._key, raw_key, len(raw_key)) != MQAVR_OK:
+        self._room = ctypes.create_string_buffer(calls.expanded_key_bytes())
+        if calls.load_key(self._key, raw_key, len(raw_key)) != MQAVR_OK:
             raise ValueError(
-                f"that is no raw public key of {library.mqavr_set_name().decode()}; "
+                f"that is no raw public key of {calls.set_name().decode()}; "
                 "`mqavr export KEY.pk --raw` writes one"
             )
-        library.mqavr_expand_key(self._key, self._room)
+        calls.expand_key(self._key, self._room)
 
     def is_valid(self, message: bytes, signature: bytes) -> bool:
-        verify = self._library.mqavr_verify
+        verify = self._calls.verify
         return bool(verify(signature, len(signature), message, len(message), self._key) == MQAVR_OK)
 
 

@@ -200,15 +200,18 @@ def test_other_commands_point_to_those_that_take_it():
         assert "mqavr sdk" in line and ("--target host" in line) == ("verify" in command)
 
 
-def test_the_gateways_verifier_calls_the_shared_library():
+@pytest.mark.parametrize("prefix", ["mqavr", "sensor"])
+def test_the_gateways_verifier_calls_the_shared_library(prefix):
     secret, public = sample_keys("uov-ip")
-    succeed("sdk", "uov-ip", *PORTABLE, "--out", ".")
-    output_of("make")
-    verifier_of = runpy.run_path(GATEWAY)["Verifier"]
-    verifier, signature = verifier_of(Path("libmqavr.so"), public.data), mqavr.sign(secret, b"\0hi")
+    succeed("sdk", "uov-ip", *PORTABLE, "--prefix", prefix, "--out", ".")
+    output_of("make", "CFLAGS=-O0")
+    verifier_of, library = runpy.run_path(GATEWAY)["Verifier"], Path(f"lib{prefix}.so")
+    verifier, signature = verifier_of(library, public.data), mqavr.sign(secret, b"\0hi")
     assert verifier.is_valid(b"\0hi", signature) and not verifier.is_valid(b"\0ho", signature)
     with pytest.raises(ValueError, match="no raw public key of uov-ip"):
-        verifier_of(Path("libmqavr.so"), public.as_output(Path()).content)
+        verifier_of(library, public.as_output(Path()).content)
+    with pytest.raises(ValueError, match="has no other_load_key"):
+        verifier_of(library.rename("libother.so"), public.data)
 
 
 @pytest.mark.slow
