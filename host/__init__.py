@@ -22,6 +22,8 @@ __all__ = [
     "verify",
 ]
 
+__version__: str
+
 if TYPE_CHECKING:
     from mqavr.keys import PublicKey, SecretKey, keygen
     from mqavr.prehashing import prehash
@@ -31,6 +33,8 @@ else:
 
     def __getattr__(name: str) -> object:
         """Import on first use, so that `mqavr --help` does not wait for numpy."""
+        if name == "__version__":
+            return importlib.import_module("importlib.metadata").version("mqavr")
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         homes = ("sets", "keys", "targets", "prehashing")

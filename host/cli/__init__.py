@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+import mqavr
 from mqavr import signals
 from mqavr.cli.shared_inputs import refuse_shared_streams
 from mqavr.cli.streams import guarded_streams
@@ -98,7 +99,7 @@ def _dispatch(argv: Sequence[str]) -> int:
         print(_overview())
         return 0
     if name == "--version":
-        print("mqavr", importlib.import_module("importlib.metadata").version("mqavr"))
+        print("mqavr", mqavr.__version__)
         return 0
     if name not in COMMANDS:
         problem = f"unknown command {name!r}" if name else "no command given"

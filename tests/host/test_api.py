@@ -3,6 +3,7 @@
 import array
 import io
 from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -101,3 +102,7 @@ def test_a_check_key_takes_the_same_signatures(target):
         assert not verifier.verify(public, b"31.5 C", signature)
     with pytest.raises(mqavr.InputError, match="multiple of 8"):
         mqavr.verify(public, b"", signature, target, check_bits=32)
+
+
+def test_the_package_tells_its_version():
+    assert mqavr.__version__ == version("mqavr")
