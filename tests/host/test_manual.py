@@ -79,6 +79,8 @@ def examples(folder):
 @pages_with("sh")
 def test_shell_examples_run(page, examples):
     script = NOT_RUN.sub("", "".join(blocks(page.read_text(), "sh"))).replace(".venv/bin/", "")
+    if page.name == "README.md":  # its reader has nothing but a fresh clone
+        Path("report.txt").unlink()
     if "make -C firmware" in script:
         shutil.copytree(ROOT / "firmware", "firmware", ignore=shutil.ignore_patterns("build"))
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
