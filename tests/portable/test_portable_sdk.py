@@ -144,7 +144,9 @@ def test_it_is_optimised_unless_the_user_chooses():
 @pytest.mark.parametrize("name", ["uov-ip", "mayo-2", "snova-i-s"])
 def test_it_has_no_state_needs_only_memcpy_and_its_kin_and_passes_cppcheck(name):
     succeed("sdk", name, *PORTABLE, "--out", ".")
-    output_of("gcc", "-c", "-fno-stack-protector", "-fno-pic", "mqavr/mqavr.c")
+    output_of(
+        "gcc", "-c", *STRICT, "-Wconversion", "-fno-stack-protector", "-fno-pic", "mqavr/mqavr.c"
+    )
     symbols = [line.split()[-2:] for line in output_of("nm", "mqavr.o").splitlines()]
     assert {kind for kind, _ in symbols} == set("TtrU"), "code and constants alone"
     assert {symbol for kind, symbol in symbols if kind == "U"} <= {"memcpy", "memmove", "memset"}

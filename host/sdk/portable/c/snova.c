@@ -34,9 +34,10 @@ static void read_blocks(uint8_t *rows, stream *run, size_t first, size_t count)
 static void read_rows(uint8_t *rows, stream runs[2], size_t form, size_t u)
 {
     size_t row = u < V ? form * V + u : form * O + u - V;
+    size_t right = u < V ? M * V * V : M * V * (N + O);
 
     read_blocks(rows, &runs[0], (u < V ? 0 : M * V * N) + row * V, V);
-    read_blocks(rows + V * L, &runs[1], M * V * (u < V ? V : N + O) + row * O, O);
+    read_blocks(rows + V * L, &runs[1], right + row * O, O);
 }
 
 static void open_rows(stream runs[2], uint8_t key_hash[KEY_HASH_BYTES], const uint8_t *raw)
