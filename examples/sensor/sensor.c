@@ -182,9 +182,11 @@ static void serve_a_little(void)
 
     switch (activity) {
     case LISTENING:
-        if (request_is_whole && inbox.kind == 'R')
+        if (!request_is_whole) /* read once, as an interrupt sets it */
+            break;
+        if (inbox.kind == 'R')
             start_signing();
-        else if (request_is_whole)
+        else
             start_verifying();
         break;
     case SIGNING:
