@@ -112,6 +112,11 @@ def intrusions(plan: Plan) -> Iterator[Intrusion]:
         ("erase", Request(Command.ERASE), Status.NO_BUTTON),
     ):
         yield Intrusion(name, guarded, [request], refusal)
+    # The PC on which the PIN is typed has a proof, and lacks the press.
+    touch = _by_owner(_DUE, Request(Command.PIN_POLICY, bytes([Policy.TOUCH])))
+    unpressed = _by_owner(_DUE + 1, _SIGN, forged)
+    requests = [*spared(unpressed[:-1]), _SIGN]
+    yield Intrusion("no press", [*guarded, *touch], requests, Status.NO_BUTTON)
     if plan.can_prepare:
         prepare = Request(Command.PREPARE_PROVISIONED, bytes(RANDOM_BYTES) + b"\1")
         prelude = [*guarded, *_by_owner(_DUE, prepare), *forged]
@@ -156,7 +161,7 @@ class IntruderBench:
         self.sites = [site for site in self._injector.sites() if not site.region]
         (last,) = Splitter().feed(self._injector.rehearsed[-1])
         entry = newest_entry(self._before)
-        if not (last and last.code == intrusion.refusal and entry and entry.policy == Policy.PIN):
+        if not (last and last.code == intrusion.refusal and entry and entry.policy != Policy.NONE):
             raise DeviceError(f"without any fault, {intrusion.name!r} ended with {last}")
         self._entry = entry
         verifiers = (verifier_of(_secret(number)) for number in (_DUE, _DUE + 1))

@@ -76,6 +76,8 @@ def run(args: Namespace) -> int:
             note(f"wrote {header.path}: its declaration")
         if warning := find_set(key.set_name).warning:
             note(f"warning: {warning}")
+    elif args.pem or args.der:
+        size += f", for {identifiers.library_for(key.set_name, args.library)}"
     what = "private check key" if args.check_bits and key.kind == "public" else f"{key.kind} key"
     note(f"wrote {args.output}: {what} of {key.set_name}, {size}")
     return 0

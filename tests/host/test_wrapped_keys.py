@@ -37,7 +37,8 @@ def test_bouncy_castle_keys_are_read_and_written_byte_for_byte(folder):
 def test_an_exported_key_comes_back(kind, form, library, folder):
     key = sample_keys("uov-is")[kind == "pk"]
     key.save("key")
-    succeed("export", "key", form, "--for", library, "-o", "wrapped")
+    told = succeed("export", "key", form, "--for", library, "-o", "wrapped").err
+    assert told.endswith(f"for {library}\n")
     succeed("import", "uov-is", f"--{kind}", "wrapped", "--out", "k")
     assert Key.load(f"k.{kind}") == key
 

@@ -18,7 +18,7 @@ DECIDING += ("command_pin_try", "command_pin_proof")
 
 def test_no_skip_in_the_decisions_leads_past_the_pin():
     tallies = dict(PinCampaign(CHECKED).run(Effort(only_in=DECIDING)))
-    assert len(tallies) == 13
+    assert len(tallies) == 14
     assert {name: tally.escapes for name, tally in tallies.items() if tally.escapes} == {}
     assert tallies["wrong PIN"].outcomes[Kind.SKIP, Outcome.REFUSED] > 50
 
