@@ -29,6 +29,11 @@ def test_nor_does_one_remove_it_as_the_counter_is_written():
         assert tally.outcomes.total() > 100 and tally.escapes == [], name
 
 
+def test_nor_does_one_lead_from_reading_an_entry_into_writing_one():
+    ((_, tally),) = PinCampaign(plan_for("uov-ip")).run(Effort(only_in=("load",)), ["blocked"])
+    assert tally.outcomes.total() > 50 and tally.escapes == []
+
+
 @pytest.mark.parametrize("name", ["message before the proof", "message after the proof"])
 def test_one_does_slip_a_message_past_a_build_that_follows_requests_once(name):
     effort = Effort(Depth.ONCE, only_in=DECIDING)

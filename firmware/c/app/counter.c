@@ -14,6 +14,7 @@
 #define HEAD_BYTES offsetof(counter_entry, verifier)
 #define TAIL_BYTES (sizeof(counter_entry) - HEAD_BYTES)
 #define CRC_OF_BLANK_TAIL 0xDCDD16C2UL
+#define BY_A_CALL 0x5AC3
 
 _Static_assert(PAGES <= 128, "twice a remainder must fit a byte");
 _Static_assert(sizeof(counter_entry) == EEPROM_PAGE_BYTES, "an entry fills its page");
@@ -50,9 +51,13 @@ static uint8_t page_of(const counter_entry *entry)
 }
 
 /* A blank tail is left out, unless it replaces a verifier, which the time must not tell of. It is
- * the caller who blanks it: here one fault could remove the PIN. */
-static void commit(counter_entry *entry)
+ * the caller who blanks it: here one fault could remove the PIN. So could stray memory with a
+ * checksum, if a skipped RET led here from the function before; `reached` tells that from a call. */
+static __attribute__((noinline, noclone)) void commit(counter_entry *entry, uint16_t reached)
 {
+    __asm__("" : "+r"(reached)); /* The compiler knows what every call gives. */
+    if (reached != BY_A_CALL)
+        return;
     uint8_t page = page_of(entry);
     uint8_t replaced = eeprom_byte(page * EEPROM_PAGE_BYTES + offsetof(counter_entry, pin.policy));
     bool is_blank = (entry->pin.policy & replaced) == POLICY_NONE;
@@ -104,7 +109,7 @@ void counter_start(void)
     counter_newest(&entry);
     if (entry.value == 0 && counter_read() == 0) {
         entry.value = 1;
-        commit(&entry);
+        commit(&entry, BY_A_CALL);
     }
 }
 
@@ -115,7 +120,7 @@ static bool commit_next(counter_entry *entry)
     counter_entry replaced;
     bool was_unused = load(&replaced, page_of(entry));
 
-    commit(entry);
+    commit(entry, BY_A_CALL);
     return was_unused && counter_read() == entry->value;
 }
 
@@ -150,7 +155,7 @@ void counter_forget_pins(void)
     for (uint8_t page = COUNTER_FIRST_PAGE; page < END_PAGE; page++) {
         if (load(&entry, page) && entry.pin.policy != POLICY_NONE) {
             newest.value = entry.value;
-            commit(&newest);
+            commit(&newest, BY_A_CALL);
         }
     }
 }
