@@ -299,6 +299,8 @@ def test_a_rehearsal_with_a_power_cut_and_the_button(key):
     with served_simulator(*chip, "--cut-power", "13") as port:
         refusal("update", "2.img", "--target", port, status=3)
     with served_simulator(*chip, "--hold-low", "PD0") as port:
+        assert succeed("info", "--json", "--target", port).json()["floor"] == 1
+        succeed("update", "2.img", "--target", port)
         assert "takes none below 2" in run("update", "1.img", "--target", port).err
 
 
