@@ -41,7 +41,8 @@ enum {
 };
 static uint8_t reach[PIN_FOLLOWERS];
 
-/* As they were before the last one was counted; 0 once a proof has used that one. */
+/* As PIN_STATE found them, and 0 after a proof. A proof needs this from one request and its reach
+ * from another, so no one fault stands in for a try that was never counted. */
 static uint8_t tries_before;
 
 /* Whether the button was up during the open request: one press must not serve two. */
@@ -148,6 +149,7 @@ NOINLINE reply_status command_pin_state(const request *received)
     counter_entry entry;
 
     counter_newest(&entry);
+    tries_before = entry.pin.tries;
     reply.pin.state = entry.pin;
     reply.pin.has_button = HAS_BUTTON;
     board_serial_number(reply.pin.serial);
@@ -176,7 +178,6 @@ NOINLINE reply_status command_pin_try(void)
     *count &= tries >> 1;
     if (!counter_append(&entry))
         return STATUS_NO_COUNTER;
-    tries_before = tries;
     reach[0] = TRY_IS_FOR_NEXT_REQUEST;
     reach[LAST] = TRY_IS_FOR_NEXT_REQUEST;
     return STATUS_OK;
