@@ -23,6 +23,7 @@ BOUNDED_BY_CONSTRUCTION = {
     "mqavr_aes_ctr_madd_pair": "one of two sums",
     "mqavr_gf_zero_free_table": "where a copy from the table of powers begins",
     "mqavr_gf16_dot_sram": "a page of the table of products",
+    "mqavr_gf16_add_strip_sram": "a page of the table of products",
     "mqavr_gf16_pivot": "the pivot's row",
     "mqavr_mayo_solve": "the pivot's row",
     "mqavr_snova_swap_pivot": "the pivot's row, and one of its 16 multiples",

@@ -21,6 +21,7 @@ from mqavr.serial_client.link import Timing
 from mqavr.serial_client.protocol import Command, Status
 from mqavr.toolchain import source_dir
 from support.link_rig import MESSAGE, SALT, holds_part_of
+from support.pins import BUTTON
 
 NATIVE = Path(__file__).parent / "native"
 SEED = bytes(range(101, 133))
@@ -217,7 +218,10 @@ def test_the_firmware_in_the_simulator(seed_rig, count):
     assert sum(reply.code == Status.OK for reply in replies) > count / 10
     assert not holds_part_of(b"".join(reply.payload for reply in replies), SEED)
     assert seed_rig.simulator.read_flash(0, len(code)) == code
-    seed_rig.connect().load_secret(*seed_rig.secret())
+    if seed_rig.connect().info().pin != "none":  # Any bytes of a proof's length set a first one.
+        seed_rig.simulator.tap(BUTTON)
+        seed_rig.device.erase()
+    seed_rig.device.load_secret(*seed_rig.secret())
     assert seed_rig.device.sign([MESSAGE], SALT).signature == seed_rig.reference_signature()
 
 
