@@ -12,9 +12,9 @@ DEV_PACKAGES := ccache cppcheck gdb-avr git cmake arduino-builder arduino-core-a
 # The tests and the tables take hundreds of builds, which have most of their objects in common.
 MANY_BUILDS := test tables bench faults slow
 $(MANY_BUILDS): export PATH := /usr/lib/ccache:$(PATH)
-$(MANY_BUILDS): export CCACHE_DIR ?= $(CURDIR)/build/ccache
-$(MANY_BUILDS): export CCACHE_NOHASHDIR := 1
-$(MANY_BUILDS): export CCACHE_SLOPPINESS := include_file_mtime,include_file_ctime
+$(MANY_BUILDS) compilers: export CCACHE_DIR ?= $(CURDIR)/build/ccache
+$(MANY_BUILDS) compilers: export CCACHE_NOHASHDIR := 1
+$(MANY_BUILDS) compilers: export CCACHE_SLOPPINESS := include_file_mtime,include_file_ctime
 
 .PHONY: help setup setup-dev system demo test lint format bench tables known-answers flash \
         fuzz faults soak test-dualmodems slow compilers bench-portable clean
@@ -74,9 +74,14 @@ slow: setup-dev ## run every test that `make test` leaves out
 	$(CAMPAIGN) -n 2 --dist worksteal
 
 COMPILERS ?= avr-gcc build/avr-gcc-14/usr/bin/avr-gcc
+CACHED_CC := build/cached/avr-gcc
 compilers: setup-dev $(filter build/%,$(COMPILERS)) ## check avr-gcc 5.4 and 14 [COMPILERS="a b"]
+	@mkdir -p $(dir $(CACHED_CC))
 	for compiler in $(COMPILERS); do \
-	    MQAVR_CC=$$(realpath -s $$(command -v $$compiler)) $(CAMPAIGN) -n 2 --dist worksteal \
+	    path=$$(command -v $$compiler) || { echo "there is no $$compiler" >&2; exit 1; }; \
+	    printf '#!/bin/sh\nexec ccache "%s" "$$@"\n' "$$(realpath -s $$path)" > $(CACHED_CC); \
+	    chmod +x $(CACHED_CC); \
+	    MQAVR_CC="$(CURDIR)/$(CACHED_CC)" $(CAMPAIGN) -n 2 --dist worksteal \
 	        tests/sdk/test_compilers.py tests/sdk/test_stack.py tests/sim/test_any_chip.py \
 	        tests/builds || exit; \
 	done
