@@ -114,6 +114,13 @@ static inbox_frame *oldest_frame(void)
     return oldest ? &inbox.frames[1] : &inbox.frames[0];
 }
 
+/* Decoding moves bytes, so a pointer that a fault has bent must not get that far. */
+static bool is_oldest(const inbox_frame *frame)
+{
+    __asm__("" : "+r"(frame)); /* Else the compiler knows the answer. */
+    return frame == oldest_frame();
+}
+
 static inbox_frame *wait_for_frame(void)
 {
     inbox_frame *frame = oldest_frame();
@@ -148,6 +155,8 @@ request *link_request(void)
             open_request = (request *)own_bye;
             break;
         }
+        if (MQAVR_CHECKED && !is_oldest(frame))
+            continue;
         uint8_t sequence = last_sequence;
         reply_status status = STATUS_BAD_FRAME;
         uint16_t length = 0;
