@@ -82,11 +82,12 @@ static void check_nist_calls(size_t i, int signature_first)
     size_t whole = message.length + signature.length;
     int valid = cases[i].verdict == MQAVR_OK;
     unsigned long long length = 99;
+    uint8_t *volatile nowhere = NULL; /* gcc cannot tell that the message is empty, and would warn */
 
     CHECK(crypto_sign_verify(signature.bytes, signature.length, message.bytes, message.length,
                              raw.bytes) == valid - 1);
     if (!message.length)
-        CHECK(crypto_sign_open(NULL, &length, signature.bytes, whole, raw.bytes) == valid - 1);
+        CHECK(crypto_sign_open(nowhere, &length, signature.bytes, whole, raw.bytes) == valid - 1);
     CHECK(crypto_sign_open(NULL, &length, NULL, 0, raw.bytes) == -1 && !length);
     if (!message.length || signature.length != CRYPTO_BYTES)
         return;
