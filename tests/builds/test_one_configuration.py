@@ -114,11 +114,11 @@ def image(elf, folder):
     [
         ("uov-21-28-seed", "atxmega128a1", {}),
         ("uov-ip", "atmega328p", {}),
-        ("mayo-2", "atxmega128a1", {"check_bits": 128, "cache": 1}),
         ("uov-44-59", "atxmega128a1", {"hardened": True}),
         *(
             pytest.param(*case, marks=SLOW)
             for case in [
+                ("mayo-2", "atxmega128a1", {"check_bits": 128, "cache": 1}),
                 ("uov-ip", "atxmega128a1", {"cache": ALL_FLASH}),
                 ("uov-ip", "atxmega128a1", {"cache": ALL_FLASH, "hardened": True}),
                 ("uov-ip", "atmega2560", {"hardened": True}),

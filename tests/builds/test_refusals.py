@@ -70,6 +70,7 @@ def test_a_command_that_cannot_run_on_the_host_does_not_advise_it(command):
     assert "use --chip" in line and "host" not in line
 
 
+@pytest.mark.slow
 def test_a_library_for_several_chips_names_the_one_that_only_verifies(tmp_path):
     noted = succeed("sdk", "mayo-2", "--format", "arduino", "--out", tmp_path).err
     [line] = [line for line in noted.splitlines() if "only verifies" in line]

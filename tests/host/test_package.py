@@ -38,7 +38,7 @@ def repository(tmp_path):
     return copy
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
 def test_an_installed_package_does_each_job(source, repository, tmp_path):
     if source == "wheel":
         run(*PIP, "wheel", "--no-deps", "--wheel-dir", tmp_path, repository)

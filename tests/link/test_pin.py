@@ -271,6 +271,7 @@ def test_one_press_serves_one_request(seed_rig):
     assert answered_while_held == [False, False]
 
 
+@pytest.mark.slow
 def test_a_new_key_asks_for_no_press_that_could_no_longer_stop_it(make_rig):
     rig, asked = make_rig(DERIVING), []
     rig.device.set_pin(PIN, touch=True)

@@ -111,6 +111,7 @@ def test_a_board_that_cannot_run_a_sketch_is_told_why(tmp_path):
     assert "this library of uov-ip is for: ATmega2560, ATmega1284P, ATmega1280" in result.stderr
 
 
+@pytest.mark.slow
 def test_each_library_has_its_own_example_key_and_keeps_it(tmp_path):
     options = ("--chip", "atmega328p")
     first, second = (write_library(tmp_path / name, "mayo-2", *options) for name in "ab")
