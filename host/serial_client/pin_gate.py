@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 
 from mqavr.arguments import as_type
-from mqavr.errors import InputError, PinError
+from mqavr.errors import DeviceError, InputError, PinError
 from mqavr.serial_client import pin_proofs
-from mqavr.serial_client.link import Link
+from mqavr.serial_client.link import DeviceReset, Link
 from mqavr.serial_client.pin_proofs import EMPTY, Pin
 from mqavr.serial_client.protocol import (
     RANDOM_BYTES,
@@ -189,14 +189,23 @@ class PinGate:
         secret = pin.secret(state.serial, state.label) if pin else None
         next_secret = following.secret(state.serial, label)
         seconds = self.work_seconds + _EEPROM_SECONDS
-        if pin:
-            self._link.request(Command.PIN_TRY, b"", seconds)
-        transcript, self._link.transcript = self._link.transcript or self._opening, None
-        payload = pin_proofs.proof(
-            secret, state.tries_left, transcript, next_secret, label, permitted
-        )
         try:
+            if pin:
+                self._link.request(Command.PIN_TRY, b"", seconds)
+            transcript, self._link.transcript = self._link.transcript or self._opening, None
+            payload = pin_proofs.proof(
+                secret, state.tries_left, transcript, next_secret, label, permitted
+            )
             self._link.request(Command.PIN_PROOF, payload, seconds)
+        except DeviceReset:
+            if new:
+                raise
+            # Starting again by itself, a weak supply would use up the tries.
+            self._link.in_doubt = True
+            raise DeviceError(
+                f"the token was reset as it checked the PIN, which may have cost one of its "
+                f"{state.tries_left} tries; mend its supply before you run again"
+            ) from None
         except Refused as refusal:
             if refusal.status != Status.WRONG_PIN or pin is None:
                 raise

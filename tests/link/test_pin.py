@@ -475,6 +475,21 @@ def test_a_proof_is_checked_only_just_after_its_try_was_counted(rig):
     assert answer(Command.PIN_TRY) == Status.OK and tries_left(rig) == 8
 
 
+def test_a_supply_that_fails_at_each_proof_costs_one_try_a_run(rig):
+    def reset_at_a_proof(data):
+        if [frame.code for frame in Splitter().feed(data)] == [Command.PIN_PROOF]:
+            rig.simulator.power_cycle()
+            rig.simulator.run_until_idle()
+        return data
+
+    rig.port.on_write = reset_at_a_proof
+    with pytest.raises(DeviceError, match="one of its 8 tries"):
+        rig.device.sign_provisioned(MESSAGE)
+    rig.port.on_write = lambda data: data
+    assert rig.device.info().pin_tries_left == 7
+    assert rig.accepts(rig.device.sign_provisioned(MESSAGE).signature)
+
+
 @EVERY_FAMILY
 def test_no_cut_gives_a_try_back_or_loses_the_pin(make_rig, chip, every):
     rig = protect(make_rig(plan_for(SEED, CHIPS[chip])))
