@@ -42,7 +42,7 @@ def audit_steps(plan: Plan, report: Report) -> None:
         with Simulator(elf, chip=plan.chip, bare=True) as chip:
             chip.write_flash(address, flash)
             tracker = TaintTracker(chip, workspace=_place(chip, "job"))
-            tracker.mark_flash(address, len(flash))
+            tracker.mark_flash(address, len(flash) - signs * plan.layout.public_check_bytes)
             if signs:
                 chip.write_sram(
                     chip.symbol("key"), seed + (address if flash else 0).to_bytes(4, "little")

@@ -71,7 +71,10 @@ class LibraryAlone(Subject):
         return TaintTracker(self.simulator, workspace=range(start, start + size))
 
     def mark_key_flash(self, tracker: TaintTracker, secret_key: bool) -> None:
-        tracker.mark_flash(self.chip.key_flash.start, len(self.chip.key_flash))
+        public_bytes = secret_key * self.chip.plan.layout.public_check_bytes
+        tracker.mark_flash(
+            self.chip.key_flash.start, max(0, len(self.chip.key_flash) - public_bytes)
+        )
 
     def settle(self) -> None:
         """Its calls return only when they are done."""

@@ -48,6 +48,8 @@ class KeyLayout(ABC):
     """The seed alone signs too, and the device can derive the flash data from it."""
     sign_check_bytes: int = 0
     """The self-check key, with which a signer tests its result. With none, it signs twice."""
+    public_check_bytes: int = 0
+    """All of those if that key is just the public key, and so no secret; else 0."""
     public_bytes: int
     public_streamed: bool = False
     """The public key does not fit the chip, and so travels with each verification."""

@@ -56,6 +56,8 @@ class MayoLayout(KeyLayout):
             self.sign_check_bytes = needed
         elif needed and two_slots + max(needed, secret) <= self.key_flash:
             self.sign_check_bytes, self.key_flash = needed, two_slots
+        if p.k * p.o == p.m:
+            self.public_check_bytes = self.sign_check_bytes
 
     def sign_check_key(self, secret: bytes) -> bytes:
         if not self.sign_check_bytes:

@@ -94,8 +94,10 @@ void measure(void)
     const long serving = (316 + MQ_AES_STACK_BYTES) * (RUNS_APPLICATION && MQAVR_KEY_STREAMED);
     /* The token has three copies of a seed, for which APPLICATION_RAM counts 32 bytes each. */
     const long long_seed = RUNS_APPLICATION * 3 * most(0, MQAVR_SEED_BYTES - 32);
-    const long verify_ram =
-        verifier + MQAVR_CHUNK_BYTES + long_seed + most(0, serving - MQAVR_VERIFY_STACK_BYTES);
+    /* The PIN's state takes what APPLICATION_RAM has to spare, and more beside a stream. */
+    const long for_pin = RUNS_APPLICATION * (MQAVR_CHUNK_BYTES > 0 ? 24 : 8);
+    const long verify_ram = verifier + MQAVR_CHUNK_BYTES + long_seed + for_pin +
+                            most(0, serving - MQAVR_VERIFY_STACK_BYTES);
     const bool goes_deeper = RUNS_APPLICATION && (fact_prepares || (fact_derives && !MQAVR_CHECKED));
     const long deeper = most(40 * goes_deeper + PIN_RAM * RUNS_APPLICATION, fact_application_stack);
     /* A checked signer's second copy of the message must fit beside the verifier too. */
