@@ -117,6 +117,7 @@ static NOINLINE bool passes_checks(uint8_t *signature, const mq_message *message
         return false;
     /* The check's time depends on the signature, as any verification's does. */
     mqavr_declassify(signature, MQAVR_SIGNATURE_BYTES);
+    mq_pause();
     return mqavr_scheme_check(signature, message, self_check_key, workspace) == MQAVR_OK;
 }
 

@@ -4,6 +4,7 @@
 #include "api/twice.h"
 #include "core/placement.h"
 #include "kernels/aes.h"
+#include "kernels/pause.h"
 #include "kernels/secrets.h"
 
 #if MQAVR_CHECKED
@@ -28,6 +29,26 @@ typedef struct {
     uint8_t sums[MQ_PUBLIC_KEY_PIECES][PIECE_SUM_BYTES];
 } key_passes;
 
+#if MQ_PAUSES
+/* A whole piece would take longer than a gap may. */
+static void fold_piece(uint8_t *sum, const uint8_t *data, uint16_t length)
+{
+    enum { SLICE_BYTES = 512 };
+
+    mqavr_wipe(sum, PIECE_SUM_BYTES);
+    for (uint16_t at = 0; at < length; at += SLICE_BYTES) {
+        uint8_t part[PIECE_SUM_BYTES];
+
+        mq_pause();
+        mqavr_fold(part, sizeof part, data + at, length - at < SLICE_BYTES ? length - at : SLICE_BYTES);
+        for (uint8_t i = 0; i < PIECE_SUM_BYTES; i++)
+            sum[i] ^= part[i];
+    }
+}
+#else
+#define fold_piece(sum, data, length) mqavr_fold(sum, PIECE_SUM_BYTES, data, length)
+#endif
+
 static bool hand_over(key_passes *passes, const uint8_t *data, uint16_t length)
 {
     if (passes->write(passes->context, data, length))
@@ -42,7 +63,7 @@ static bool note_piece(void *context, const uint8_t *data, uint16_t length)
 
     if (passes->piece >= MQ_PUBLIC_KEY_PIECES)
         return false;
-    mqavr_fold(passes->sums[passes->piece++], PIECE_SUM_BYTES, data, length);
+    fold_piece(passes->sums[passes->piece++], data, length);
     return hand_over(passes, passes->sums[0], 0);
 }
 
@@ -51,7 +72,7 @@ static bool confirm_piece(void *context, const uint8_t *data, uint16_t length)
     key_passes *passes = context;
     uint8_t sum[PIECE_SUM_BYTES];
 
-    mqavr_fold(sum, sizeof sum, data, length);
+    fold_piece(sum, data, length);
     if (passes->piece >= MQ_PUBLIC_KEY_PIECES || mqavr_table_damage() ||
         !mqavr_secrets_agree(sum, passes->sums[passes->piece++], sizeof sum))
         return false;
