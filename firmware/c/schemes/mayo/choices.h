@@ -11,7 +11,7 @@
 /* Here MQAVR_SIGN_STACK_BYTES is that of a signer that does not verify. One that does calls the
  * verifier from so much further down, and keeps its unknowns beside the verifier's workspace. */
 #define MAYO_VERIFYING_STACK_BYTES 0
-#define BELOW_SIGNER_BYTES 50
+#define BELOW_SIGNER_BYTES (50 + 40 * MQAVR_PORTABLE)
 #define BESIDE_VERIFIER_BYTES (BELOW_SIGNER_BYTES + (long)sizeof(mayo_unknowns))
 
 /* What a faster way may take, since it must leave the program a margin. */
