@@ -21,7 +21,7 @@ BUILDS = [
     ("entts-5-20-28", PLAIN),
     ("entts-5-20-28-seed", PLAIN),
     ("uov-60-70-seed", PLAIN),
-    ("mqsign-ss-46-72", PLAIN),
+    ("mqsign-ss-46-72", BuildOptions(check_bits=64)),
     ("mqq-160", PLAIN),
     ("dualmodems-toy", PLAIN),
     ("uov-ip", PLAIN),
@@ -32,13 +32,13 @@ BUILDS = [
     ("mayo-2", COMPACT),
     ("mayo-1", PLAIN),
     ("uov-ip", BuildOptions(ram=4096)),
-    ("snova-i-s", PLAIN),
     ("snova-i-s", COMPACT),
-    ("snova-i-s-aes", PLAIN),
+    ("snova-i-s", PLAIN),
     ("snova-i-s-aes", COMPACT),
+    ("snova-i-s-aes", PLAIN),
     ("snova-i-s-aes", BuildOptions(compact=True, verify_only=True, ram=2048)),
 ]
-"""Together they use every kernel."""
+"""Together they use every kernel. Each is tried in the first that has it, so small keys go first."""
 LARGE_CHIPS = ["atxmega384c3", "atmega2560"]
 """One with each back end of AES."""
 VARIABLES = {"mqavr_shared_running", "mqavr_snova_draw"}

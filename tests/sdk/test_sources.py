@@ -45,6 +45,7 @@ def kernel_code(archive):
     for member in tool("avr-objdump", "-s", archive).stdout.split("file format"):
         for name, dump in re.findall(r"Contents of section (\S+):\n((?: .*\n)+)", member):
             sections[re.sub(r"shared_(\w+)_[0-9a-f]{8}$", r"\1", name)] = dump
+    sections.pop(".group", None)  # It lists sections by their numbers.
     return sections
 
 
