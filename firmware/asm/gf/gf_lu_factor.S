@@ -1,10 +1,13 @@
 /* uint8_t mqavr_gf_lu_factor(uint8_t *matrix r25:24, uint8_t size r22, uint8_t *pivots r21:20)
  *
  * size: 1 to 127. The pivot is found by counting and reached by address, so nothing branches on
- * the matrix. Stack: 30. 8 cycles for each of the size^3/3 updates. */
+ * the matrix. Stack: 31. 8 cycles for each of the size^3/3 updates. */
 #include "gf/gf.inc"
 
 #define STRIP_WIDTH 10
+/* Larger than any count of columns. A skipped PUSH or POP would bend the pointers of all later
+ * strips, which then scatter secrets over the program's memory; a checked build halts instead. */
+#define STACK_MARK 0xC3
 
 /* While a pivot is chosen. */
 #define pivots r14
@@ -141,6 +144,10 @@ BEGIN_LOW_KERNEL mqavr_gf_lu_factor
     set
     ldi advance, STRIP_WIDTH
 1:  sub r24, advance
+#if MQAVR_CHECKED
+    ldi r25, STACK_MARK
+    push r25
+#endif
     push r24
     push left
     push diagonal
@@ -207,6 +214,11 @@ BEGIN_LOW_KERNEL mqavr_gf_lu_factor
 1:
 #endif
     pop r24
+#if MQAVR_CHECKED
+    pop r25
+    cpi r25, STACK_MARK
+2:  brne 2b
+#endif
     ldi r25, STRIP_WIDTH
     add offset, r25
     cpse r24, zero
