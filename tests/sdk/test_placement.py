@@ -38,7 +38,7 @@ BUILDS = [
     ("snova-i-s-aes", PLAIN),
     ("snova-i-s-aes", BuildOptions(compact=True, verify_only=True, ram=2048)),
 ]
-"""Together they use every kernel. Each is tried in the first that has it, so small keys go first."""
+"""Together they use every kernel, each tried in the first that has it. Small keys go first."""
 LARGE_CHIPS = ["atxmega384c3", "atmega2560"]
 """One with each back end of AES."""
 VARIABLES = {"mqavr_shared_running", "mqavr_snova_draw"}
