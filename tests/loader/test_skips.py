@@ -6,6 +6,7 @@ loader's own sites, which takes hours."""
 import hashlib
 import os
 import random
+import struct
 from contextlib import suppress
 from dataclasses import replace
 
@@ -358,6 +359,28 @@ def test_a_loader_without_one_of_its_defences_is_noticed(routine):
         assert any(
             harmful_skips(attack, [(site.moments[0], site.address) for site in sites], ended)
         )
+
+
+@on_boards(QUICK)
+@pytest.mark.parametrize("routine", ["memcpy", "memset", "read_page"])
+def test_no_wrong_place_or_count_lets_a_copy_reach_the_io_registers(running, routine, board):
+    """There it could turn on an interrupt, whose vector lies in the unchecked application."""
+    chip, sram = running(board=board).chip, board.chip.sram_start
+    source = {"memcpy": sram + 4, "memset": 0, "read_page": 0}[routine]
+
+    def outcome(destination, count):
+        chip.restore()
+        chip.write_sram(sram, b"keptnew")
+        for name, mark in (("restart", 1), ("checked_return", 2)):
+            chip.write_flash(chip.symbol(name), bytes([mark, 0xE0]) + RET)  # ldi r16, mark
+        registers = bytes(20) + struct.pack("<3H", count, source, destination) + bytes(6)
+        left_by = chip.call(routine, registers).registers[16]
+        return {1: "restart", 2: "return"}[left_by], chip.read_sram(sram, 4)
+
+    assert outcome(sram, 0) == ("return", b"kept")
+    assert outcome(sram - 1, 3) == outcome(sram, 0x10001 - sram) == ("restart", b"kept")
+    way_out, written = outcome(sram, 3)
+    assert way_out == "return" and written[:3] != b"kep" and written[3:] == b"t"
 
 
 @on_boards([], slow=QUICK)

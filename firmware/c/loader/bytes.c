@@ -1,25 +1,9 @@
-/* The first three stand in for avr-libc's, whose returns would go unchecked (prelude.h). */
 #include "loader/bytes.h"
 
 #include <stdbool.h>
 #include <string.h>
 
-void *memcpy(void *to, const void *from, size_t count)
-{
-    const uint8_t *source = from;
-
-    for (uint8_t *byte = to; count > 0; count--)
-        *byte++ = *source++;
-    return to;
-}
-
-void *memset(void *to, int value, size_t count)
-{
-    for (uint8_t *byte = to; count > 0; count--)
-        *byte++ = value;
-    return to;
-}
-
+/* In place of avr-libc's, as in copy.S. */
 int memcmp(const void *left, const void *right, size_t count)
 {
     for (const uint8_t *a = left, *b = right; count > 0; count--, a++, b++) {

@@ -16,13 +16,13 @@ endif
 include c/loader/$(LOADER_PORT)/port.mk
 
 # The first are all that an ordinary start runs.
-LOADER_BOOT := $(addprefix c/loader/,$(PORT_SOURCES) start.S read.S bytes.c main.c state.c slots.c)
+LOADER_BOOT := $(addprefix c/loader/,$(PORT_SOURCES) start.S read.S copy.S bytes.c main.c state.c slots.c)
 LOADER_REST := $(addprefix c/loader/,image.c receive.c serve.c line.c secret.c \
     $(if $(call on,STAGING),download.c,no_download.c) verify_$(SCHEME).c)
 
 # The loader may lie across a 128 KB boundary, so no value of EIND suits all of it: it has no
-# indirect jump, which rules out jump tables and shared prologues. The loops of bytes.c must not
-# become calls of themselves, and a function must end in a RET, which prelude.h guards. The
+# indirect jump, which rules out jump tables and shared prologues. The loop of memcmp must not
+# become a call of itself, and a function must end in a RET, which prelude.h guards. The
 # next four options save flash.
 LOADER_CFLAGS = $(filter-out -mcall-prologues -mrelax,$(ALL_CFLAGS)) -fno-jump-tables \
     -fno-tree-loop-distribute-patterns -fno-optimize-sibling-calls \

@@ -21,12 +21,7 @@ ROUTINE read_identity
 ROUTINE read_page
     POINT_AT_PAGE r22, r23
 copy_from_flash:
-    movw XL, r24
-1:  READ_FLASH r0, Z+
-    st X+, r0
-    subi r20, 1
-    sbci r21, 0
-    brne 1b
+    FILL_DESTINATION READ_FLASH r0, Z+
     SET_BANK(r1)
     LEAVE checked_return
 

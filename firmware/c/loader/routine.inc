@@ -31,6 +31,27 @@ __vectors:
     rjmp .Lleave\@
 .endm
 
+/* Stores r21:r20 bytes at r25:r24, each from an instruction that loads r0. Uses X, r18 and r19.
+ *
+ * A skip in the caller may have spoilt either number. Bytes that reached the I/O registers could move
+ * the stack, or turn on an interrupt, whose vector is the application's. So this restarts if they
+ * would begin below the SRAM or wrap around to there; and no skip in the loop prolongs it by much. */
+.macro FILL_DESTINATION load:vararg
+    movw XL, r24
+    movw r18, XL
+    add r18, r20
+    adc r19, r21
+    brcs 1f
+    cpi XH, hi8(RAMSTART)
+    brsh 3f
+1:  jmp restart
+2:  \load
+    st X+, r0
+3:  subi r20, 1
+    sbci r21, 0
+    brcc 2b
+.endm
+
 /* A bank is 64 KB of flash. On a chip with only one, r1 must be zero. */
 #ifdef __AVR_HAVE_ELPMX__
 #define READ_FLASH elpm
