@@ -7,8 +7,7 @@ from pathlib import Path
 from mqavr.audit.findings import Report
 from mqavr.audit.source_lines import describe
 from mqavr.build import build_program
-from mqavr.build.jobs import ram_lacking_for_job
-from mqavr.errors import DeviceError
+from mqavr.build.jobs import job_ram
 from mqavr.plans import Plan
 from mqavr.samples import sample, sample_keys
 from mqavr.serial_client.protocol import LIBRARY_OK
@@ -25,6 +24,8 @@ _SAVED_REGISTERS = 18
 def audit_steps(plan: Plan, report: Report) -> None:
     """Each kind of job that has a secret: run to its end, and cancelled half-way."""
     for signs in [True] * plan.can_sign + [False] * bool(plan.options.check_bits):
+        if job_ram(plan, ("SIGN" if signs else "VERIFY",)) > plan.chip.sram:
+            continue  # The SDK's linker file refuses every program with such a job.
         secret, public = sample_keys(plan.name)
         if signs:
             key = plan.device_secret(secret.data)
@@ -33,12 +34,7 @@ def audit_steps(plan: Plan, report: Report) -> None:
             seed, flash = b"", plan.layout.device_public(public.data)
         address = plan.chip.application - len(flash)
         flags = [f"-DSIGNS={signs:d}", f"-DKEY_ADDRESS={address}UL"]
-        try:
-            elf = build_program(plan, [Path(__file__).with_suffix(".c")], flags)
-        except DeviceError:
-            if ram_lacking_for_job(plan):
-                continue  # Users of this build can have no job either.
-            raise
+        elf = build_program(plan, [Path(__file__).with_suffix(".c")], flags)
         with Simulator(elf, chip=plan.chip, bare=True) as chip:
             chip.write_flash(address, flash)
             tracker = TaintTracker(chip, workspace=_place(chip, "job"))

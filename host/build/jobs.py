@@ -8,7 +8,7 @@ _ADDRESS_BYTES = 4
 _PROGRAM_BYTES = 64
 
 
-def job_ram(plan: Plan) -> int:
+def job_ram(plan: Plan, calls: tuple[str, ...] = ("SIGN", "VERIFY")) -> int:
     """With signature and key; 0 if the library has no jobs.
 
     As the linker counts: it keeps a blocking call's stack free, although a job has its own."""
@@ -21,7 +21,7 @@ def job_ram(plan: Plan) -> int:
         return 0
     verifier = int(findings(plan)["fact_library_verify_ram"])
     always = verifier - size("VERIFY_WORKSPACE") - size("VERIFY_STACK")
-    stack = max(size("VERIFY_STACK"), size("SIGN_STACK"))
+    stack = max(size(f"{call}_STACK") for call in calls)
     return always + size("JOB") + size("SIGNATURE") + size("SEED") + _ADDRESS_BYTES + stack
 
 
