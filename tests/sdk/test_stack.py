@@ -29,6 +29,8 @@ BUILDS = {
     "portable": BuildOptions(portable=True),
     "checked": BuildOptions(check_bits=64),
 }
+CACHED = BuildOptions(cache=1 << 20)
+"""A verifier is deepest if its key in flash takes several batches."""
 QUICK = [("uov-21-28-seed", "atmega2560", "plain"), ("mayo-2", "atmega328p", "plain")]
 QUICK += [("mayo-1", "atxmega128a1", "plain")]
 ONE_OF_EACH_KIND = ["uov-ip", "uov-is", "mayo-2", "uov-21-28", "uov-21-28-seed", "mqsign-ss-46-72"]
@@ -45,6 +47,7 @@ CASES = [
     *((name, "atxmega128a1", "plain") for name in ("uov-ip", "mayo-1", "rainbow-36-21-22")),
     *((name, "avr128da48", "plain") for name in ("uov-ip", "mayo-2")),
     ("mayo-2", "atmega328p", "plain"),
+    *((name, "atxmega256a3u", "cached") for name in ("uov-ip", "uov-is")),
 ]
 
 
@@ -106,13 +109,13 @@ def spare_stack(device):
 )
 def test_each_call_stays_within_its_bound(name, chip, build, tmp_path):
     try:
-        plan = plan_for(name, CHIPS[chip], BUILDS[build])
+        plan = plan_for(name, CHIPS[chip], CACHED if build == "cached" else BUILDS[build])
     except InputError as error:
         pytest.skip(str(error))
     if plan.verify_shortfall:
         pytest.skip(plan.verify_shortfall)
     with library(plan, tmp_path) as device:
-        device.max_cycles *= 4  # for a public key of UOV in portable C
+        device.max_cycles *= 16  # for a public key of UOV in portable C
         use_every_call(device)
         assert {call: spare for call, spare in spare_stack(device).items() if spare < 0} == {}
 

@@ -152,11 +152,15 @@ FOLDED long choose_verifier(build_choices *build, bool serves_signer)
     const bool is_fast = MAYO_SORTING_VERIFIER ? rows_bytes + BESIDE_VERIFIER_BYTES <= rows_room
                                                : MQAVR_AES_UNIT && chunk_words >= 16;
     const long deeper = most(0, stack_bytes + BELOW_SIGNER_BYTES - MQAVR_SIGN_STACK_BYTES);
-    const bool has_stack = LEAN_BYTES + LEAST_BUFFER_BYTES <= signer_room(build, deeper);
+    /* Software AES uses up what this bound has to spare, which the token's frames rely on. */
+    const long for_token = RUNS_APPLICATION * 48 * !MQAVR_AES_UNIT;
+    const bool has_stack = LEAN_BYTES + LEAST_BUFFER_BYTES <= signer_room(build, deeper + for_token);
     DECIDE(MAYO_FULL_SELF_CHECK, serves_signer && is_fast && has_stack);
     REPORT(MAYO_VERIFYING_STACK_BYTES, MAYO_FULL_SELF_CHECK * deeper);
-    if (MAYO_FULL_SELF_CHECK)
+    if (MAYO_FULL_SELF_CHECK) {
         build->sign_check_bits = 4 * MAYO_M;
+        build->application_stack += for_token;
+    }
     return MAYO_FULL_SELF_CHECK * deeper;
 }
 
