@@ -27,6 +27,7 @@ class MayoLayout(KeyLayout):
         if self.key_flash > 64 * KB:
             self.key_flash -= _MORE_CODE_BYTES
         self._p = p = scheme.parameters
+        self._free_columns = p.k * p.o - p.m
         self._oil_bytes = PUBLIC_SEED_BYTES + p.o * packed_bytes(p.v)
         uncached = self._oil_bytes + p.v * p.o * p.word_bytes
         self.sign_cached_words = self._cached_words(uncached, triangle(p.v))
@@ -44,8 +45,8 @@ class MayoLayout(KeyLayout):
         key. If three separate slots leave that key no room, a session's key shares the provisioned
         key's."""
         p, secret, public = self._p, self.secret_flash_bytes, self.public_bytes
-        needed = public if p.k * p.o == p.m else 0
-        if self.takes_check_key and p.k * p.o == p.m + 1:
+        needed = 0 if self._free_columns else public
+        if self.takes_check_key and self._free_columns == 1:
             bits = check_key.SIGN_CHECK_BITS
             needed = self._oil_bytes + short_words.key_bytes(p, p.drawn_words, bits)
         larger, two_slots = max(secret, public), secret + public + _SLOT_ENDS_BYTES
@@ -56,13 +57,13 @@ class MayoLayout(KeyLayout):
             self.sign_check_bytes = needed
         elif needed and two_slots + max(needed, secret) <= self.key_flash:
             self.sign_check_bytes, self.key_flash = needed, two_slots
-        if p.k * p.o == p.m:
+        if not self._free_columns:
             self.public_check_bytes = self.sign_check_bytes
 
     def sign_check_key(self, secret: bytes) -> bytes:
         if not self.sign_check_bytes:
             return b""
-        if self._p.k * self._p.o == self._p.m:
+        if not self._free_columns:
             return self.device_public(self.scheme.derive_public(secret))
         return self._oil(secret) + check_key.make_sign_check_key(self.scheme, secret)
 
