@@ -60,6 +60,8 @@ def use_every_call(device):
         device.call(f"mqavr_{call}", state, text, 150)
     for call in ("sha2_init", "sha2_update", "sha2_final"):
         device.call(f"mqavr_{call}", state, text, 150)
+    if plan.can_sign and plan.layout.sign_check_bytes:  # It then checks itself by a verifier.
+        device.check_signing(appendix=plan.self_check_appendix(device.secret.data))
     if plan.can_sign and plan.layout.secret_flash_optional:
         device.check_signing(with_flash=False)
     for ability, call in (("CAN_DERIVE", "derive"), ("CAN_MAKE_KEYS", "write_public_key")):

@@ -173,11 +173,11 @@ class Library(Caller):
         self.call("mqavr_update", message, self.place(self.case.message), _TEXT_BYTES)
         return message
 
-    def load_secret(self, with_flash=True):
+    def load_secret(self, with_flash=True, appendix=b""):
         key = self.plan.device_secret(self.secret.data)
         address = self.key_address if key.flash and with_flash else 0
         if address:
-            self.simulator.write_flash(address, key.flash)
+            self.simulator.write_flash(address, key.flash + appendix)
         variable = self.simulator.symbol("secret_key")
         self.simulator.write_sram(variable, key.seed + address.to_bytes(4, "little"))
         self.set_variable("given_salt", self.place(self.case.salt + b"\0"), 2)
@@ -198,8 +198,8 @@ class Library(Caller):
         self.set_variable("stream", self.key_address if layout else 0, 4)
         return variable, bool(layout)
 
-    def check_signing(self, with_flash=True, once_loaded=lambda workspace: None):
-        message, key = self.hashed(), self.load_secret(with_flash)
+    def check_signing(self, with_flash=True, once_loaded=lambda workspace: None, appendix=b""):
+        message, key = self.hashed(), self.load_secret(with_flash, appendix)
         signature = self.room(len(self.expected))
         workspace = self.room(self.sizes["SIGN_WORKSPACE_BYTES"])
         once_loaded(range(workspace, workspace + self.sizes["SIGN_WORKSPACE_BYTES"]))

@@ -32,6 +32,7 @@ void choose(void)
     REPORT(fact_chip_ram, chip_ram(&build));
     REPORT(fact_static_ram, build.static_ram);
     REPORT(fact_application_stack, build.application_stack);
+    REPORT(fact_spared_stack, build.spared_stack);
     REPORT(fact_has_kernels, build.has_kernels);
     REPORT(fact_has_signer, build.has_signer);
     REPORT(fact_prepares, build.prepares);

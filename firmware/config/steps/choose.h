@@ -23,6 +23,7 @@ typedef struct {
 
     long static_ram;
     long application_stack; /* of the token above a signer, beyond APPLICATION_RAM */
+    long spared_stack; /* of the signer's bound, as the token does not call mqavr_sign_final */
     long saved_code;  /* of CODE_EXCESS, by slower kernels */
     bool fills_table; /* at start-up, which saves flash */
 

@@ -101,7 +101,7 @@ void measure(void)
     const bool goes_deeper = RUNS_APPLICATION && (fact_prepares || (fact_derives && !MQAVR_CHECKED));
     const long deeper = most(40 * goes_deeper + PIN_RAM * RUNS_APPLICATION, fact_application_stack);
     /* A checked signer's second copy of the message must fit beside the verifier too. */
-    const long sign_ram = most(signer + deeper, MQAVR_CHECKED * verify_ram);
+    const long sign_ram = most(signer + deeper - fact_spared_stack, MQAVR_CHECKED * verify_ram);
     const bool signs = signer_fits(sign_ram) && MAY_SIGN;
     const bool makes_keys = signs && fact_raw_public_bytes > 0;
 

@@ -11,7 +11,7 @@
 /* Here MQAVR_SIGN_STACK_BYTES is that of a signer that does not verify. One that does calls the
  * verifier from so much further down, and keeps its unknowns beside the verifier's workspace. */
 #define MAYO_VERIFYING_STACK_BYTES 0
-#define BELOW_SIGNER_BYTES (50 + 40 * MQAVR_PORTABLE)
+#define BELOW_SIGNER_BYTES (106 + 40 * MQAVR_PORTABLE)
 #define BESIDE_VERIFIER_BYTES (BELOW_SIGNER_BYTES + (long)sizeof(mayo_unknowns))
 
 /* What a faster way may take, since it must leave the program a margin. */
@@ -115,7 +115,7 @@ FOLDED long chunk_words_in(long bytes)
 FOLDED long signer_room(const build_choices *build, long verifying_stack_bytes)
 {
     return workspace_room(build, MQAVR_SIGN_STACK_BYTES + verifying_stack_bytes) -
-           build->application_stack - (long)sizeof(mayo_unknowns);
+           build->application_stack + build->spared_stack - (long)sizeof(mayo_unknowns);
 }
 
 /* Returns the stack that verifying adds to the signer's. */
@@ -152,14 +152,13 @@ FOLDED long choose_verifier(build_choices *build, bool serves_signer)
     const bool is_fast = MAYO_SORTING_VERIFIER ? rows_bytes + BESIDE_VERIFIER_BYTES <= rows_room
                                                : MQAVR_AES_UNIT && chunk_words >= 16;
     const long deeper = most(0, stack_bytes + BELOW_SIGNER_BYTES - MQAVR_SIGN_STACK_BYTES);
-    /* Software AES uses up what this bound has to spare, which the token's frames rely on. */
-    const long for_token = RUNS_APPLICATION * 48 * !MQAVR_AES_UNIT;
-    const bool has_stack = LEAN_BYTES + LEAST_BUFFER_BYTES <= signer_room(build, deeper + for_token);
+    const bool has_stack = LEAN_BYTES + LEAST_BUFFER_BYTES <= signer_room(build, deeper);
     DECIDE(MAYO_FULL_SELF_CHECK, serves_signer && is_fast && has_stack);
     REPORT(MAYO_VERIFYING_STACK_BYTES, MAYO_FULL_SELF_CHECK * deeper);
     if (MAYO_FULL_SELF_CHECK) {
         build->sign_check_bits = 4 * MAYO_M;
-        build->application_stack += for_token;
+        /* Without the AES unit, the token's static data take most of that. */
+        build->spared_stack = RUNS_APPLICATION * (MQAVR_AES_UNIT ? 56 : 8);
     }
     return MAYO_FULL_SELF_CHECK * deeper;
 }
@@ -210,6 +209,7 @@ FOLDED void choose_for_scheme(build_choices *build)
     build->static_ram = GF16_DRAW_STATIC_BYTES;
     /* It stores derived data, and calls a checked signer, from further down. */
     build->application_stack = RUNS_APPLICATION * (MQAVR_CHECKED ? 88 : 72);
+    build->spared_stack = RUNS_APPLICATION * MQAVR_CHECKED * MQAVR_AES_UNIT * 20;
     choose_keys(build);
 
     DECIDE(MAYO_SHORT_SELF_CHECK, build->sign_check_bytes > 0 && MAYO_COLUMNS > MAYO_M);

@@ -11,6 +11,7 @@
  * The assembly permutation goes deeper still, but wipes its own stack. A signer that verifies its
  * result goes as deep as its verifier. */
 #define MQ_SIGN_STACK_BYTES ((MQAVR_PORTABLE ? 440 : 300) + MAYO_VERIFYING_STACK_BYTES)
+#define MQ_SIGN_FRAME_BYTES (80 + MQAVR_CHECKED * (90 + 20 * MQAVR_AES_UNIT))
 
 /* mqavr_gf16_dot takes whole groups of vectors. */
 #define MAYO_GROUPS(vectors) (((vectors) + GF16_VECTORS - 1) / GF16_VECTORS)
