@@ -21,7 +21,7 @@ class OutputGuard:
         self._inputs = {
             identity: "standard input" if name == STANDARD_STREAM else os.fspath(name)
             for name in inputs
-            if name is not None and (identity := _identity(0 if name == STANDARD_STREAM else name))
+            if name is not None and (identity := input_identity(name))
         }
 
     def check_is_no_input(self, path: Path) -> None:
@@ -61,6 +61,11 @@ def check_output(path: Path, inputs: Iterable[StrPath | None] = (), key: Key | N
 def holds(path: Path, content: bytes) -> bool:
     """Whether a file has this very content, so that writing it again loses nothing."""
     return open_descriptor(path) is None and _start_of(path, len(content) + 1) == content
+
+
+def input_identity(name: StrPath) -> _Identity | None:
+    """The same for every name of one regular file, and None for anything else."""
+    return _identity(0 if name == STANDARD_STREAM else name)
 
 
 def _label(path: Path) -> str:

@@ -1,11 +1,13 @@
-"""The files that `sign` and `verify` send to a device. A secret key is never among them."""
+"""The files that `sign` and `verify` send to a device. No secret that they know is among them."""
 
 import os
 from argparse import Namespace
 
+from mqavr.cli import secret_input
 from mqavr.errors import InputError
 from mqavr.files import STANDARD_STREAM, reading
 from mqavr.keys.recognition import MOST_BYTES, Looks, half_of_pair, looks_of
+from mqavr.outputs import input_identity
 from mqavr.schemes.base import Message
 from mqavr.targets import HOST, SIMULATOR
 
@@ -41,6 +43,17 @@ def refuse_own_key(name: str, set_name: str, key_id: bytes) -> None:
     start = _start_of(name)
     if len(start) < MOST_BYTES and half_of_pair(start, set_name, key_id) == "secret":
         raise InputError(f"{name} is the secret key that the device keeps; name the file to sign")
+
+
+def refuse_secret_file(args: Namespace, name: str) -> None:
+    """A message travels in the clear, and its signature lets anyone guess it quickly. The content
+    is not compared: whoever supplies the files could then try any number of PINs."""
+    identity = input_identity(name)
+    if identity and identity in map(input_identity, filter(None, secret_input.files(args))):
+        raise InputError(
+            f"{name} holds this command's PIN or passphrase, which as a message would not stay "
+            "secret; leave it out, or keep it in another folder"
+        )
 
 
 def fit_to_send(args: Namespace, name: str, message: Message) -> Message:

@@ -10,6 +10,8 @@ from mqavr.keys.pairs import AnyKey
 
 VARIABLE = "MQAVR_PASSPHRASE"
 _LINE_END = "\r\n"
+_BYTE_ORDER_MARK = "\ufeff"
+"""$(cat FILE) brings it into a variable."""
 
 
 def add_passphrase_file(parser: ArgumentParser) -> None:
@@ -36,9 +38,12 @@ def load_key(args: Namespace, kind: type[AnyKey], path: StrPath) -> AnyKey:
 
     def ask() -> str | list[str]:
         given = _given(args.passphrase_file, VARIABLE)
+        # Keys exist that were encrypted under a file's line up to its first carriage return, and
+        # under a variable with the mark.
+        if given is not None and args.passphrase_file:
+            return [given, given.partition("\r")[0]]
         if given is not None:
-            # Keys exist that were encrypted under a file's line up to its first carriage return.
-            return [given, given.partition("\r")[0]] if args.passphrase_file else given
+            return [given.removeprefix(_BYTE_ORDER_MARK), given]
         return _prompt(
             f"Passphrase for {path}: ", f"{path} is encrypted", "--passphrase-file", VARIABLE
         )
@@ -60,7 +65,7 @@ def new_passphrase(file: str | None, option: str, variable: str) -> str:
         passphrase = _prompt("New passphrase: ", reason, option, variable)
         if passphrase and passphrase != _prompt("Once more: ", reason, option, variable):
             raise InputError("the two passphrases differ; nothing was written, so try again")
-    passphrase = passphrase.rstrip(_LINE_END)
+    passphrase = passphrase.removeprefix(_BYTE_ORDER_MARK).rstrip(_LINE_END)
     if not passphrase:
         raise InputError("the passphrase is empty; give one, or keep the key without")
     return passphrase

@@ -93,6 +93,7 @@ class _Session:
     def sign(self, file: str) -> dict[str, object]:
         """Write one signature, and return the fields of --json."""
         args = self._args
+        message_files.refuse_secret_file(args, file)
         message = open_message(file, self._bar.of("message"))
         path = args.output or Path(batches.signature_beside(file))
         check_writable(path, force=True)

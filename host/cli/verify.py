@@ -83,6 +83,7 @@ class _Session:
                 signature = read_signature(stream, key.scheme, path)
         except MalformedSignatureError as error:
             return self._report(file, path, label, f"{error}{hint}", None)
+        message_files.refuse_secret_file(args, file)
         message = message_files.fit_to_send(args, file, message)
         with self.batch.on_target(file):
             valid, other_mode = verify_in_mode(self.target(), key, message, signature, args.prehash)

@@ -26,7 +26,9 @@ _LENGTHS = range(4, 257)
 
 def normalized(pin: str) -> str:
     """The same PIN, whichever keyboard or editor it came through."""
-    pin = unicodedata.normalize("NFC", as_type(pin, str, "a PIN")).strip()
+    pin = unicodedata.normalize("NFC", as_type(pin, str, "a PIN")).removeprefix("\ufeff").strip()
+    if "\r" in pin or "\n" in pin:
+        raise InputError("a PIN is one line, and this has more; the token was not asked")
     if len(pin) not in _LENGTHS:
         raise InputError(
             f"a PIN has {_LENGTHS[0]} to {_LENGTHS[-1]} characters of any kind, not {len(pin)}; "

@@ -1,10 +1,11 @@
-"""No command replaces the file that it takes a PIN or a passphrase from."""
+"""No command replaces, signs or sends the file that it takes a PIN or a passphrase from."""
 
 from pathlib import Path
 
 import pytest
 
-from support.command_line import refusal
+from mqavr import SecretKey
+from support.command_line import refusal, succeed
 
 
 @pytest.mark.parametrize(
@@ -27,3 +28,29 @@ def test_it_is_refused_before_any_work(name, line, keys):
     Path(name).write_text("correct horse\n")
     assert "is an input" in refusal(*line.split())
     assert Path(name).read_text() == "correct horse\n"
+
+
+@pytest.mark.parametrize("option", ["--pin-file", "--passphrase-file"])
+@pytest.mark.parametrize("how", ["--target host", "--target host --prehash", "--target loop://"])
+def test_it_is_not_signed_under_any_name(how, option, keys):
+    Path("p").write_text("correct horse\n")
+    Path("link").hardlink_to("p")
+    assert "would not stay secret" in refusal("sign", "k.sk", "link", option, "p", *how.split())
+    assert not Path("link.sig").exists()
+
+
+def test_it_is_not_sent_to_be_verified(keys):
+    Path("p").write_text("correct horse\n")
+    succeed("sign", "k.sk", "p", "--target", "host")
+    line = refusal("verify", "k.pk", "p", "--target", "loop://", "--pin-file", "p")
+    assert "would not stay secret" in line
+
+
+def test_a_variable_filled_from_a_file_with_a_byte_order_mark_is_as_the_file(keys, monkeypatch):
+    text = "\ufeffcorrect horse"
+    Path("p").write_text(text)
+    SecretKey.load("k.sk").save("old.sk", passphrase=text)
+    monkeypatch.setenv("MQAVR_PASSPHRASE", text)
+    succeed("keygen", "uov-21-28-seed", "--out", "new")
+    for key, *options in (["old.sk"], ["new.sk"], ["new.sk", "--passphrase-file", "p"]):
+        succeed("sign", key, "message", "--target", "host", *options)

@@ -20,7 +20,7 @@ def token(tmp_path, monkeypatch, quick_pins):  # noqa: F811
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("MQAVR_PIN", raising=False)
     for name, text in dict(
-        pin=PIN, wrong=OTHER_PIN, empty="", short="12", a="", b="", c=""
+        pin=PIN, wrong=OTHER_PIN, empty="", lines=f"{PIN}\rnote", short="12", a="", b="", c=""
     ).items():
         Path(name).write_text(text)
     sample_keys(SET)[0].save("k.sk")
@@ -38,6 +38,7 @@ def test_what_is_no_fault_of_a_file_ends_the_batch_once(token):
         ("--pin-file none", 2, "cannot read none"),
         ("--pin-file empty", 2, "not 0"),
         ("--pin-file short", 2, "not 2"),
+        ("--pin-file lines", 2, "one line"),
         ("--pin-file wrong", 1, "7 tries"),
         ("--pk other.pk", 2, "the device holds key"),
     ]:
@@ -59,3 +60,15 @@ def test_what_was_signed_before_a_missed_button_is_reported(token, monkeypatch):
     result = run("sign", *"abc", *token, "--json", "--pin-file", "pin")
     assert result.status == 1 and result.err.count("button") == 1
     assert [each.get("signature_file") for each in result.json()] == ["a.sig", None, None]
+
+
+def test_a_folder_with_the_pins_file_is_signed_without_it(token):
+    result = run("sign", "a", "pin", "b", *token, "--pin-file", "pin", "--trace")
+    assert result.status == 2 and "pin is not signed" in result.err
+    assert PIN.encode().hex() not in result.err
+    assert sorted(path.name for path in Path().glob("*.sig")) == ["a.sig", "b.sig"]
+
+
+def test_a_byte_order_mark_is_no_part_of_a_pin(token, monkeypatch):
+    monkeypatch.setenv("MQAVR_PIN", f"\ufeff{PIN}\r")
+    succeed("sign", "a", *token)
