@@ -123,6 +123,8 @@ def test_joining_the_sources_costs_no_time_and_leaks_nothing(name, chip, options
     with library(plan, tmp_path) as device:
         joined = cycles_of(device)
         assert leaks_of(device) == []
+    # As in the SDK, MAYO's table may then lie in any bank, which takes longer to read.
+    plan = plan.but(flags=("-DMQAVR_SDK",))
     calls = ("init", "update", "sign_final", "verify_final")
     kept = [f"-Wl,-u,{symbol}" for symbol in (*KEPT, *(f"mqavr_{call}" for call in calls))]
     elf = build_program(plan, [ROOT / "tests/sdk/calls.c"], [*kept, f"-I{build_library(plan)}"])
