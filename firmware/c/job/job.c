@@ -87,13 +87,24 @@ static bool keep_salt(void *context, uint8_t *salt, uint8_t length)
     return ((const mqavr_job *)context)->given != NULL;
 }
 
+/* The signer's own check cannot tell that it was given the wrong memory. So these wait a second
+ * time at the start of the signature's place, as the salt does at its end. */
+typedef struct __attribute__((may_alias)) {
+    mqavr_message *message;
+    const mqavr_secret_key *key;
+} job_inputs;
+
+#define SAME_INPUTS(job) ((volatile job_inputs *)(job)->memory.signer.signature)
+
 static void sign_in_job(void)
 {
     mqavr_job *job = mqavr_shared_running.job;
+    mqavr_status status = MQAVR_FAULT;
 
     mqavr_keep_alive();
-    mqavr_status status = mqavr_sign_final(job->memory.signer.signature, job->message, job->key,
-                                           keep_salt, job, &job->memory.signer.workspace);
+    if (job->message == SAME_INPUTS(job)->message && job->key == SAME_INPUTS(job)->key)
+        status = mqavr_sign_final(job->memory.signer.signature, job->message, job->key, keep_salt,
+                                  job, &job->memory.signer.workspace);
     job->status = status == MQAVR_OK ? JOB_SIGNED : status;
 }
 
@@ -103,8 +114,11 @@ void mqavr_start_sign(mqavr_job *job, uint8_t *signature, mqavr_message *message
     uint8_t *salt = job->memory.signer.signature + MQAVR_SIGNATURE_BYTES - MQAVR_SALT_BYTES;
     /* Volatile, so that no one instruction makes both pointers. */
     uint8_t *volatile same_place = signature;
+    volatile job_inputs same = {message, key};
 
     open_job(job, message, key);
+    SAME_INPUTS(job)->message = same.message;
+    SAME_INPUTS(job)->key = same.key;
     bool has_salt = !MQAVR_SALT_BYTES || (source && source(context, salt, MQAVR_SALT_BYTES));
     job->given = has_salt ? same_place : NULL;
     job->destination = signature;
