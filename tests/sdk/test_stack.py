@@ -69,7 +69,8 @@ def use_every_call(device):
         if sizes[ability] and plan.name in ("uov-ip", "mayo-2"):
             device.release()
             key, workspace = device.load_secret(), device.room(sizes["SIGN_WORKSPACE_BYTES"])
-            device.call(f"mqavr_{call}", key, device.variable("writer"), 0, workspace)
+            status = device.status(f"mqavr_{call}", key, device.variable("writer"), 0, workspace)
+            assert status == OK or call == "derive"  # which returns nothing
     if sizes["CAN_PREPARE"]:
         message, key = device.hashed(), device.load_secret()
         device.call("mqavr_digest", message, device.place(case.salt))

@@ -9,14 +9,6 @@
 
 #if MQAVR_CHECKED
 
-/* How often the scheme calls its writer: with the public seed, and then with each row of P3 or all. */
-#ifndef MQ_PUBLIC_KEY_PIECES
-#ifdef NIST_OIL
-#define MQ_PUBLIC_KEY_PIECES (1 + NIST_OIL)
-#else
-#define MQ_PUBLIC_KEY_PIECES 2
-#endif
-#endif
 #define PIECE_SUM_BYTES 3
 
 /* A piece that a fault has spoilt can show a part of the secret, and the key is too long to hold.

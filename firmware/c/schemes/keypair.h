@@ -17,9 +17,10 @@
 void mqavr_scheme_end_secret_key(uint8_t *end, const uint8_t *public_key,
                                  mqavr_sign_workspace *workspace);
 
-/* Hands the key to `write` in order, in the submission's compact form. Each piece is final and
- * declassified: a partial sum could give the secret away. Returns false as soon as `write` does.
- * The caller wipes the workspace, the stack and the AES unit. */
+/* Hands the key to `write` in order, in the submission's compact form, and in at most
+ * MQ_PUBLIC_KEY_PIECES pieces. Each is final and declassified: a partial sum could give the secret
+ * away. Returns false as soon as `write` does. The caller wipes the workspace, the stack and the
+ * AES unit. */
 bool mqavr_scheme_public_key(const mqavr_secret_key *key, mqavr_key_writer *write, void *context,
                              mqavr_sign_workspace *workspace);
 #endif

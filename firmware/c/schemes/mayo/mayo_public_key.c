@@ -15,9 +15,6 @@ static uint8_t folded_index(uint8_t a, uint8_t b)
     return (uint8_t)(row * (2 * MAYO_O - 1 - row)) / 2 + column;
 }
 
-#define PART_OFFSET (MAYO_LEAN_SIGNER ? MAYO_OIL_VECTORS_BYTES : 0)
-#define PART_WORDS ((MAYO_SYSTEM_BYTES(MAYO_LEAN_SIGNER) - PART_OFFSET) / sizeof(mayo_sum))
-
 /* Sums `count` words of P3, from number `first`. */
 static void sum_part(mayo_sum *part, uint8_t first, uint8_t count, mqavr_sign_workspace *workspace)
 {
@@ -46,13 +43,13 @@ static void sum_part(mayo_sum *part, uint8_t first, uint8_t count, mqavr_sign_wo
 bool mqavr_scheme_public_key(const mqavr_secret_key *key, mqavr_key_writer *write, void *context,
                              mqavr_sign_workspace *workspace)
 {
-    enum { WORDS = MAYO_TRIANGLE(MAYO_O) };
-    uint8_t *packed = workspace->for_system + PART_OFFSET;
+    enum { WORDS = MAYO_TRIANGLE(MAYO_O), PART_WORDS = MAYO_KEY_PART_WORDS };
+    uint8_t *packed = workspace->for_system + MAYO_KEY_PART_OFFSET;
     mayo_sum *part = (mayo_sum *)packed;
 
     mayo_hold_oil(workspace, key->seed, 0);
     for (uint8_t first = 0, count; first < WORDS; first += count) {
-        count = WORDS - first < (int)PART_WORDS ? WORDS - first : (int)PART_WORDS;
+        count = WORDS - first < PART_WORDS ? WORDS - first : PART_WORDS;
         sum_part(part, first, count, workspace);
         for (uint8_t word = 1; sizeof *part > GF16_WORD_BYTES && word < count; word++)
             memmove(packed + word * GF16_WORD_BYTES, part[word], GF16_WORD_BYTES);

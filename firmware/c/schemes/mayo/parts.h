@@ -114,4 +114,10 @@ typedef struct {
              (lean) ? MAYO_OIL_VECTORS_BYTES + MAYO_O * GF16_SUM_BYTES                         \
                     : MAYO_TRIANGLE(MAYO_O) * GF16_SUM_BYTES)
 
+/* A public key leaves as its seed, and then in parts that fit the system's place. */
+#define MAYO_KEY_PART_OFFSET (MAYO_LEAN_SIGNER ? MAYO_OIL_VECTORS_BYTES : 0)
+#define MAYO_KEY_PART_WORDS \
+    ((MAYO_SYSTEM_BYTES(MAYO_LEAN_SIGNER) - MAYO_KEY_PART_OFFSET) / GF16_SUM_BYTES)
+#define MQ_PUBLIC_KEY_PIECES (2 + (MAYO_TRIANGLE(MAYO_O) - 1) / MAYO_KEY_PART_WORDS)
+
 #endif

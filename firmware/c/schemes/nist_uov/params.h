@@ -26,8 +26,9 @@
 /* For public/stack.h: the frames above Keccak, in the deepest verifier, and above an attempt. */
 #define MQ_DIGEST_FRAME_BYTES 40
 #define MQ_VERIFY_FRAME_BYTES 212
-#define MQ_SIGN_FRAME_BYTES (MQAVR_CHECKED ? 134 + 16 * MQAVR_AES_UNIT : 56)
+#define MQ_SIGN_FRAME_BYTES (MQAVR_CHECKED ? 134 : 56)
 
+#define MQ_PUBLIC_KEY_PIECES (1 + NIST_OIL) /* the seed, and the rows of P3 */
 #define MQAVR_NIST_SECRET_BYTES 32
 #define MQAVR_NIST_SIGNATURE_FIRST 0
 #define MQAVR_RAW_PUBLIC_BYTES (NIST_SEED_BYTES + TRIANGLE(NIST_OIL + 0L) * NIST_ENTRY_BYTES)
