@@ -7,8 +7,9 @@
 #include "kernels/secrets.h"
 
 #define BANK_BYTES 0x10000UL
-/* Below this file's frames: the kernel's, and what an interrupt saves of its registers. */
-#define STACK_BYTES 96
+/* Up to 48 bytes of this file's frames and the kernel's, and 36 in which an interrupt can save every
+ * register. A signer is deepest here. */
+#define STACK_BYTES 84
 
 typedef struct {
     uint8_t sum[CHECK_KEY_WIDEST];
