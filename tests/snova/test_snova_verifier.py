@@ -11,6 +11,7 @@ from mqavr.chips import find_chip
 from mqavr.device.library import LibraryChip
 from mqavr.gf import GF16, zeros
 from mqavr.plans import BuildOptions, plan_for
+from mqavr.plans.configuration import FIRMWARE, run_make
 from mqavr.plans.facts import findings
 from mqavr.schemes.snova import points, reference
 from mqavr.schemes.snova.algebra import powers_of_s, product, products
@@ -113,3 +114,18 @@ def test_every_byte_of_a_signature_matters(plan):
             changed = bytearray(answer.signature)
             changed[place] ^= 1 << place % 8
             assert not chip.verify([answer.sample.message], bytes(changed)).valid, place
+
+
+@slow
+@pytest.mark.parametrize("name", ["i-s", "i-b", "i-k", "iii-s", "iii-b", "iii-k"])
+def test_each_budget_that_a_plan_accepts_gives_a_verifier_that_compiles(name, tmp_path):
+    """The verifier asserts that its arrays fit into the room that the budget has left it."""
+    plans = (
+        plan_for(f"snova-{name}", find_chip(LARGE_XMEGA), BuildOptions(verify_only=True, ram=ram))
+        for ram in range(2_500, 9_000, 450)
+    )
+    accepted = [plan for plan in plans if plan.can_verify]
+    assert accepted
+    for plan in accepted:
+        target = str(tmp_path / "c_schemes_snova_prepared.o")
+        run_make(FIRMWARE, [target], plan.variables() | {"BUILD": str(tmp_path)})

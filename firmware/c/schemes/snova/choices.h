@@ -75,9 +75,15 @@ FOLDED void choose_prepared(const build_choices *build)
            better_forms(room, better_forms(room, better_forms(room, better_forms(room, 1, 4), 3), 2), 1));
     const long most_pairs = divided_up(BLOCK_PAIRS, divided_up(BLOCK_PAIRS * pairs, 32));
     const long sums_bytes = SNOVA_FORMS_AT_ONCE * FORM_BYTES;
-    const long spare = most(256 * pairs + SNOVA_SLACK_BYTES,
-                            least(room - sums_bytes, 256 * pairs * most_pairs + SNOVA_SLACK_BYTES));
-    const long rows = least((spare - ALL_CODES_BYTES(pairs)) / WORDS_BYTES, MOST_ROWS);
+    /* At last, half of the sums' place takes four folded points of each form, and a form's two sets
+     * of products. With few forms these reach out of it. */
+    const long folded_bytes = SNOVA_FORMS_AT_ONCE * products_bytes / SNOVA_POINTS * 4;
+    const long overhang = most(0, folded_bytes + 2 * products_bytes - sums_bytes / 2);
+    /* It holds a page for each pair, or the codes and the words of eight rows. */
+    const long least_spare = most(256 * pairs + SNOVA_SLACK_BYTES, 16 * WORDS_BYTES + overhang);
+    const long spare =
+        most(least_spare, least(room - sums_bytes, 256 * pairs * most_pairs + SNOVA_SLACK_BYTES));
+    const long rows = least((spare - overhang - ALL_CODES_BYTES(pairs)) / WORDS_BYTES, MOST_ROWS);
 
     REPORT(SNOVA_ARENA_BYTES, spare + sums_bytes);
     REPORT(SNOVA_CODE_BLOCKS, rows >= 4 ? BLOCKS : 8);
