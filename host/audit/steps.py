@@ -7,7 +7,7 @@ from pathlib import Path
 from mqavr.audit.findings import Report
 from mqavr.audit.source_lines import describe
 from mqavr.build import build_program
-from mqavr.build.jobs import job_ram
+from mqavr.build.jobs import ram_lacking_for_job
 from mqavr.plans import Plan
 from mqavr.samples import sample, sample_keys
 from mqavr.serial_client.protocol import LIBRARY_OK
@@ -23,9 +23,9 @@ _SAVED_REGISTERS = 18
 
 def audit_steps(plan: Plan, report: Report) -> None:
     """Each kind of job that has a secret: run to its end, and cancelled half-way."""
+    if ram_lacking_for_job(plan, with_stack=False):
+        return  # No program has a job on this chip.
     for signs in [True] * plan.can_sign + [False] * bool(plan.options.check_bits):
-        if job_ram(plan, ("SIGN" if signs else "VERIFY",)) > plan.chip.sram:
-            continue  # The SDK's linker file refuses every program with such a job.
         secret, public = sample_keys(plan.name)
         if signs:
             key = plan.device_secret(secret.data)
