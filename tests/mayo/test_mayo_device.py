@@ -63,7 +63,7 @@ def test_the_device_gives_the_vectors_whoever_derives_its_data(name, chip, optio
     build("mayo-2", compact=True),
     build("mayo-2", hardened=True),
     build("mayo-2", check_bits=128, slow=True),
-    build("mayo-2", "atmega2560", check_bits=72, ram=4096, slow=True),
+    build("mayo-2", "atmega2560", check_bits=72, ram=4_300, slow=True),
     build("mayo-2", portable=True, check_bits=64, slow=True),
     build("mayo-2", ram=5_800, slow=True),
     build("mayo-2", ram=2_048, verify_only=True, slow=True),

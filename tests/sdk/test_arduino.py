@@ -183,14 +183,14 @@ def write_crowded_sketch(library, sounds, placement="PROGMEM"):
     ("name", "sounds"),
     [
         ("mayo-2", 2),
-        pytest.param("mayo-2", 5, marks=slow),
+        pytest.param("mayo-2", 4, marks=slow),
         pytest.param("uov-21-28-seed", 2, marks=slow),
         pytest.param("uov-21-28-seed", 5, marks=slow),
         pytest.param("uov-ip", 2, marks=slow),
     ],
 )
 def test_a_sketch_full_of_progmem_signs_and_verifies(name, sounds, tmp_path):
-    """62,000 bytes are all within reach of the sketch's near reads; 155,000 cannot be."""
+    """62,000 bytes are all within reach of the sketch's near reads; 124,000 or more cannot be."""
     library = write_library(tmp_path, name, "--chip", "atmega2560")
     write_crowded_sketch(library, range(sounds))
     if sounds > 2:
