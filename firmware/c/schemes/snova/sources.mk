@@ -14,9 +14,10 @@ else
 VERIFYING += $(call SNOVA,bare draw_software) $(call SNOVA_KERNEL,draw_rows) $(AES_SOFT_STREAM)
 endif
 
-# Without the RAM for the codes of the whole signature.
+# Without the RAM for the codes of the whole signature. The twin is slower, and much shorter.
 ifeq ($(SNOVA_BARE_KEY)$(SNOVA_CODE_BLOCKS),14)
-VERIFYING += $(call SNOVA_KERNEL,dot_four)
+VERIFYING += $(if $(filter 2,$(MQAVR_SMALL_CODE)),\
+    c/kernels/portable/snova_dot_four.c,$(call SNOVA_KERNEL,dot_four))
 endif
 
 include c/schemes/snova/signer.mk
