@@ -82,6 +82,11 @@ def as_text(content: bytes, errors: str = "replace") -> str:
     return content.decode(json.detect_encoding(content), errors)
 
 
+def is_text(text: str) -> bool:
+    """Python puts a surrogate for each byte of an environment variable that it cannot decode."""
+    return not any("\ud800" <= character <= "\udfff" for character in text)
+
+
 def read_bytes(file: BinaryIO, most: int) -> bytes:
     """Read from a file that a caller has opened."""
     if isinstance(file, io.TextIOBase) or getattr(file, "closed", False):

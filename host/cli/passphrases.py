@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from mqavr.cli import secret_input
 from mqavr.errors import InputError
-from mqavr.files import StrPath
+from mqavr.files import StrPath, is_text
 from mqavr.keys.pairs import AnyKey
 
 VARIABLE = "MQAVR_PASSPHRASE"
@@ -38,12 +38,11 @@ def load_key(args: Namespace, kind: type[AnyKey], path: StrPath) -> AnyKey:
 
     def ask() -> str | list[str]:
         given = _given(args.passphrase_file, VARIABLE)
-        # Keys exist that were encrypted under a file's line up to its first carriage return, and
-        # under a variable with the mark.
-        if given is not None and args.passphrase_file:
-            return [given, given.partition("\r")[0]]
         if given is not None:
-            return [given.removeprefix(_BYTE_ORDER_MARK), given]
+            # Keys exist that were encrypted with the mark, and under a file's line up to its first
+            # carriage return.
+            cut = [given.partition("\r")[0]] if args.passphrase_file else []
+            return [given.lstrip(_BYTE_ORDER_MARK), given, *cut]
         return _prompt(
             f"Passphrase for {path}: ", f"{path} is encrypted", "--passphrase-file", VARIABLE
         )
@@ -65,7 +64,12 @@ def new_passphrase(file: str | None, option: str, variable: str) -> str:
         passphrase = _prompt("New passphrase: ", reason, option, variable)
         if passphrase and passphrase != _prompt("Once more: ", reason, option, variable):
             raise InputError("the two passphrases differ; nothing was written, so try again")
-    passphrase = passphrase.removeprefix(_BYTE_ORDER_MARK).rstrip(_LINE_END)
+    passphrase = passphrase.lstrip(_BYTE_ORDER_MARK).rstrip(_LINE_END)
+    if "\n" in passphrase or not is_text(passphrase):
+        raise InputError(
+            "the passphrase is not one line of UTF-8, so no file or prompt could give it again; "
+            f"correct ${variable}"
+        )
     if not passphrase:
         raise InputError("the passphrase is empty; give one, or keep the key without")
     return passphrase

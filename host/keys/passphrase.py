@@ -52,6 +52,8 @@ def unseal(sealed: bytes, source: PassphraseSource, header: bytes, label: str) -
             return _cipher(words, cost_bits, salt).decrypt(nonce, sealed[_PREFIX.size :], header)
     is_padded = exact[0].strip() != exact[0].strip(_LINE_END)
     hint = ", and mind the space at its start or end" * is_padded
+    if b"\n" in exact[0].rstrip(_LINE_END):
+        hint = ", with its first line alone if the key was encrypted from a file"
     raise InputError(f"wrong passphrase for {label}; try again{hint}")
 
 

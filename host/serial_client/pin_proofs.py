@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
 from mqavr.arguments import as_type
 from mqavr.errors import InputError
+from mqavr.files import is_text
 
 HASH_BYTES = 16
 EMPTY = bytes(HASH_BYTES)
@@ -26,9 +27,11 @@ _LENGTHS = range(4, 257)
 
 def normalized(pin: str) -> str:
     """The same PIN, whichever keyboard or editor it came through."""
-    pin = unicodedata.normalize("NFC", as_type(pin, str, "a PIN")).removeprefix("\ufeff").strip()
+    pin = unicodedata.normalize("NFC", as_type(pin, str, "a PIN")).lstrip("\ufeff").strip()
     if "\r" in pin or "\n" in pin:
         raise InputError("a PIN is one line, and this has more; the token was not asked")
+    if not is_text(pin):
+        raise InputError("the PIN is no text; give it in UTF-8; the token was not asked")
     if len(pin) not in _LENGTHS:
         raise InputError(
             f"a PIN has {_LENGTHS[0]} to {_LENGTHS[-1]} characters of any kind, not {len(pin)}; "
@@ -78,7 +81,7 @@ class Pin:
         salt = b"mqavr pin" + serial + label[:_SALT_BYTES]
         if salt not in self._stretched:
             scrypt = Scrypt(salt, length=32, n=1 << COST_BITS, r=8, p=1)
-            self._stretched[salt] = scrypt.derive(self.text.encode("utf-8", "surrogatepass"))
+            self._stretched[salt] = scrypt.derive(self.text.encode())
         return hmac.digest(self._stretched[salt], label, "sha256")[:HASH_BYTES]
 
 

@@ -54,3 +54,27 @@ def test_a_variable_filled_from_a_file_with_a_byte_order_mark_is_as_the_file(key
     succeed("keygen", "uov-21-28-seed", "--out", "new")
     for key, *options in (["old.sk"], ["new.sk"], ["new.sk", "--passphrase-file", "p"]):
         succeed("sign", key, "message", "--target", "host", *options)
+
+
+@pytest.mark.parametrize("text", ["correct\nhorse", "\ncorrect horse", "caf\udce9 horse"])
+def test_a_variable_that_no_file_could_match_opens_old_keys_but_makes_none(text, keys, monkeypatch):
+    SecretKey.load("k.sk").save("old.sk", passphrase=text)
+    old = Path("old.sk").read_bytes()
+    monkeypatch.setenv("MQAVR_PASSPHRASE", text)
+    monkeypatch.setenv("MQAVR_NEW_PASSPHRASE", text)
+    assert "one line of UTF-8" in refusal("keygen", "uov-21-28-seed", "--out", "new")
+    assert "$MQAVR_NEW_PASSPHRASE" in refusal("passwd", "old.sk")
+    assert not Path("new.sk").exists() and Path("old.sk").read_bytes() == old
+    succeed("sign", "old.sk", "message", "--target", "host")
+
+
+def test_a_variable_with_a_files_second_line_is_named_as_the_cause(keys, monkeypatch):
+    SecretKey.load("k.sk").save("old.sk", passphrase="correct horse")
+    monkeypatch.setenv("MQAVR_PASSPHRASE", "correct horse\na note")
+    assert "first line alone" in refusal("sign", "old.sk", "message", "--target", "host")
+
+
+def test_a_file_with_two_byte_order_marks_opens_the_key_that_it_made(keys):
+    Path("p").write_text("\ufeff\ufeffcorrect horse")
+    succeed("keygen", "uov-21-28-seed", "--out", "new", "--passphrase-file", "p")
+    succeed("sign", "new.sk", "message", "--target", "host", "--passphrase-file", "p")

@@ -70,5 +70,13 @@ def test_a_folder_with_the_pins_file_is_signed_without_it(token):
 
 
 def test_a_byte_order_mark_is_no_part_of_a_pin(token, monkeypatch):
-    monkeypatch.setenv("MQAVR_PIN", f"\ufeff{PIN}\r")
-    succeed("sign", "a", *token)
+    for marks in (1, 2):
+        monkeypatch.setenv("MQAVR_PIN", "\ufeff" * marks + f"{PIN}\r")
+        succeed("sign", "a", *token)
+
+
+def test_a_variable_that_is_no_text_costs_no_try(token, monkeypatch):
+    monkeypatch.setenv("MQAVR_PIN", f"{PIN}\udce9")
+    result = run("sign", "a", *token)
+    assert result.status == 2 and "no text" in result.err
+    assert "7 tries" in run("sign", "a", *token, "--pin-file", "wrong").err
