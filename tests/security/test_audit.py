@@ -63,6 +63,38 @@ def test_every_signing_set_passes(name):
     assert "api/sign.c" in files and files <= DECLASSIFIERS
 
 
+FIRST_ATTEMPT_FAILS = """
+#include "schemes/scheme.h"
+__typeof__(mqavr_scheme_sign_attempt) __real_mqavr_scheme_sign_attempt;
+__typeof__(mqavr_scheme_sign_attempt) __wrap_mqavr_scheme_sign_attempt;
+bool __wrap_mqavr_scheme_sign_attempt(uint8_t *signature, const mq_message *message,
+    const mqavr_secret_key *key, uint8_t attempt, mqavr_sign_workspace *workspace)
+{
+    return __real_mqavr_scheme_sign_attempt(signature, message, key, attempt, workspace)
+        && attempt > 0;
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "compact"),
+    [
+        (name, compact) if (name, compact) == ("mayo-1", False) else slow(name, compact)
+        for name, row in SETS.items()
+        for compact in (False, True)
+        if plan_for(row.scheme, options=BuildOptions(compact=compact)).can_sign
+    ],
+)
+def test_no_retry_is_steered_by_what_the_attempt_before_has_left(name, compact, tmp_path):
+    """The audit itself meets a retry only by chance."""
+    source = tmp_path / "retry.c"
+    source.write_text(FIRST_ATTEMPT_FAILS)
+    report = audit_with(source, "mqavr_scheme_sign_attempt", name, compact=compact)
+    # The wrapper's frame lies outside the stack that is wiped, and no attempt here is a first.
+    expected = re.compile("secret bytes are left|a first attempt")
+    assert [each for each in report.problems if not expected.search(each)] == []
+
+
 @pytest.mark.parametrize(
     ("name", "build"),
     [

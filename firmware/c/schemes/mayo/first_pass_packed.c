@@ -61,7 +61,7 @@ void mqavr_mayo_first_pass(mqavr_sign_workspace *workspace, const uint8_t *vineg
     rows.vectors = vinegar;
     rows.after_chunk = work_off_chunk;
     rows.context = pass;
-    pass->table_count = 0;
+    pass->end_column = pass->table_count = 0; /* an earlier attempt has left secrets here */
     mayo_end_gap();
     pack_scalars(*pass->scalars, vinegar);
     mayo_end_gap();
