@@ -45,7 +45,7 @@ def text_of(case):
     [
         ("uov-ip", "Ip", ["r3"]),
         ("uov-ip-r2", "Ip", ["r2"]),
-        ("uov-is", "Is", ["r2", "r3"]),
+        pytest.param("uov-is", "Is", ["r2", "r3"], marks=pytest.mark.slow),
         pytest.param("uov-iii", "III", ["r3"], marks=pytest.mark.slow),
         pytest.param("uov-iii-r2", "III", ["r2"], marks=pytest.mark.slow),
         pytest.param("uov-v", "V", ["r3"], marks=pytest.mark.slow),

@@ -60,7 +60,12 @@ def test_the_device_gives_every_vector_whoever_derives_its_data(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "budget"), [("uov-ip", 1 << 20), ("uov-ip-r2", 20_000), ("uov-is", 1 << 20)]
+    ("name", "budget"),
+    [
+        ("uov-ip", 1 << 20),
+        ("uov-ip-r2", 20_000),
+        pytest.param("uov-is", 1 << 20, marks=pytest.mark.slow),
+    ],
 )
 def test_a_cache_changes_the_time_and_nothing_else(name, budget):
     plain = plan_for(name)
