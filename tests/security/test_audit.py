@@ -17,11 +17,8 @@ QUICK = [
     *("entts-5-20-28", "entts-5-20-28-seed", "mqsign-ss-46-72", "mqq-160", "uov-ip"),
     *("mayo-2", "mayo-1", "snova-i-s"),
 ]
-SIGNING = [
-    pytest.param(name, marks=[] if name in QUICK else [pytest.mark.slow])
-    for name, row in SETS.items()
-    if plan_for(row.scheme).can_sign
-]
+SIGNERS = [name for name, row in SETS.items() if plan_for(row.scheme).can_sign]
+SIGNING = [pytest.param(name, marks=[] if name in QUICK else pytest.mark.slow) for name in SIGNERS]
 DECLASSIFIERS = {"api/sign.c", "api/prepare.c", "kernels/secrets.h", "schemes/nist_uov/system.c"}
 DECLASSIFIERS |= {"app/signing.c", "app/slots.c", "schemes/mayo/oil.c", "schemes/mayo/sign.c"}
 DECLASSIFIERS |= {"api/confirm.c", "api/own_key.c", "core/check_key.c"}
@@ -80,13 +77,15 @@ bool __wrap_mqavr_scheme_sign_attempt(uint8_t *signature, const mq_message *mess
     ("name", "compact"),
     [
         (name, compact) if (name, compact) == ("mayo-1", False) else slow(name, compact)
-        for name, row in SETS.items()
+        for name in SIGNERS
         for compact in (False, True)
-        if plan_for(row.scheme, options=BuildOptions(compact=compact)).can_sign
     ],
 )
 def test_no_retry_is_steered_by_what_the_attempt_before_has_left(name, compact, tmp_path):
     """The audit itself meets a retry only by chance."""
+    # Asked here, as a compact plan runs make, which would slow down every collection.
+    if refused := plan_for(name, options=BuildOptions(compact=compact)).sign_refusal:
+        pytest.skip(refused)
     source = tmp_path / "retry.c"
     source.write_text(FIRST_ATTEMPT_FAILS)
     report = audit_with(source, "mqavr_scheme_sign_attempt", name, compact=compact)
