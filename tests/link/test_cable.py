@@ -262,6 +262,8 @@ def test_a_serial_monitor_is_named_as_a_cause(cable, monkeypatch, symptom):
 
 
 def test_a_long_message_takes_constant_memory(seed_rig):
+    # Python keeps up to 2,000 freed tuples for reuse. Fill that store first, or it would count.
+    seed_rig.client.send_message(bytes(1000) for _ in range(400))
     tracemalloc.start()
     try:
         seed_rig.client.send_message(bytes(1000) for _ in range(200))
